@@ -1,0 +1,1 @@
+"""The Su-śrotā recogniser: transcripts, error rates and word times."""

@@ -1,0 +1,1 @@
+"""The one pipeline behind the plugin, the library and the command line."""

@@ -1,0 +1,1 @@
+"""The MkDocs front: fences in, players and mp3 files out."""
