@@ -1,0 +1,21 @@
+import pytest
+
+from tests.standins.voice import write_bank, write_voice
+
+
+@pytest.fixture(scope="session")
+def tiny(tmp_path_factory):
+    return write_voice(tmp_path_factory.mktemp("tiny"))
+
+
+@pytest.fixture(scope="session")
+def full(tmp_path_factory):
+    folder = write_voice(tmp_path_factory.mktemp("full"), "full")
+    yield folder
+    for checkpoint in folder.glob("*.pt*"):
+        checkpoint.unlink()
+
+
+@pytest.fixture
+def bank(tmp_path):
+    return write_bank(tmp_path / "bank")
