@@ -35,7 +35,7 @@ def write_voice(folder, size="tiny", salt=""):
 
 
 def write_bank(folder):
-    """Write short tones under the pinned bank's names, a prime and a vocab.txt. Returns `folder`."""
+    """Write tones under the pinned bank's names, a prime and a vocab.txt. Returns `folder`."""
     folder.mkdir(parents=True, exist_ok=True)
 
     def recording(number, text):

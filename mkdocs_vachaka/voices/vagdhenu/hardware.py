@@ -1,7 +1,7 @@
 """What suits each device: precision, batch size, and the settings that keep float32 exact."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 
 import torch
 
@@ -46,9 +46,12 @@ def vocoder_device(device: torch.device) -> torch.device:
 @contextmanager
 def true_float32() -> Iterator[None]:
     """By default cuDNN rounds a float32 convolution's operands to float16's ten bits."""
-    allowed = torch.backends.cudnn.allow_tf32
-    torch.backends.cudnn.allow_tf32 = False
     try:
+        allowed = torch.backends.cudnn.allow_tf32
+    except RuntimeError:  # The calling program has made its own choice, through fp32_precision.
+        allowed = False
+    with ExitStack() as stack:
+        if allowed:
+            torch.backends.cudnn.allow_tf32 = False
+            stack.callback(setattr, torch.backends.cudnn, "allow_tf32", True)
         yield
-    finally:
-        torch.backends.cudnn.allow_tf32 = allowed

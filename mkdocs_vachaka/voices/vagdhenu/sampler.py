@@ -22,7 +22,7 @@ def time_grid(steps: int) -> Tensor:
 def sample(dit: DiT, prompts: Sequence[Prompt], grid: Tensor) -> list[Tensor]:
     """Each prompt's mel, [frames, BANDS], from a DiT that was made for this grid."""
     batch = dit.prepare(prompts)
-    x = torch.cat([_noise(prompt) for prompt in prompts]).to(dit.device)
+    x = torch.cat([draw_noise(prompt) for prompt in prompts]).to(dit.device)
     for step, interval in enumerate(grid.diff().tolist()):
         conditioned, unconditioned = dit(batch, x, step)
         x = x + interval * (conditioned + GUIDANCE * (conditioned - unconditioned))
@@ -32,7 +32,7 @@ def sample(dit: DiT, prompts: Sequence[Prompt], grid: Tensor) -> list[Tensor]:
     return mels
 
 
-def _noise(prompt: Prompt) -> Tensor:
+def draw_noise(prompt: Prompt) -> Tensor:
     # Drawn on the CPU, so that a seed means the same take on every device and in every batch.
     generator = torch.Generator().manual_seed(prompt.seed % 2**64)
     return torch.randn(prompt.frames, BANDS, generator=generator)
