@@ -118,7 +118,7 @@ class Plan:
 
 def gloss_of(line: str) -> str | None:
     """The text of a line that is shown and not spoken, or None for any other line."""
-    stripped = line.lstrip()
+    stripped = line.lstrip().lstrip("\ufeff\u200b\u200c\u200d\u2060 \t")
     return stripped[1:].strip() if stripped.startswith(">") else None
 
 

@@ -1,0 +1,140 @@
+"""What is typed beside the words: brackets, sigla, and characters that stand in for others.
+
+Every step keeps a line's length, so that a position in the result is a position in the original.
+"""
+
+from collections.abc import Sequence
+
+import regex
+
+from mkdocs_vachaka.text.letters import ACCENTS, INVISIBLE, VEDIC_NASALS
+from mkdocs_vachaka.text.plan import gloss_of
+
+# Stands for a character that is shown and not spoken.
+HIDDEN = "\0"
+_JOINER = "\u2060"
+
+_INDIC = r"[[\p{L}\p{M}]--[\p{Latin}\p{Common}\u0300-\u036f]]"
+_AFTER_INDIC = rf"(?<={_INDIC}[{INVISIBLE}]{{0,3}})"
+_LATIN = r"[\p{Latin}\u0300-\u036f]"
+_DANDA = r"[।॥|/]"
+_TAMIL = r"(?<=\p{Tamil}[²³⁴₂₃₄ʼˮ]?)"
+
+
+def _compile(pattern: str) -> regex.Pattern[str]:
+    return regex.compile(pattern, regex.V1)
+
+
+def _word(latin_extras: str) -> regex.Pattern[str]:
+    # A sign that a space or an emphasis mark has parted from its letter is still in the word.
+    inner = rf"[{INVISIBLE}]|[*_\0]{{1,20}}(?=\p{{M}})| (?=[ःंँ{VEDIC_NASALS}])"
+    other = rf"[[\p{{L}}\p{{M}}{VEDIC_NASALS}]--[\p{{Latin}}ʼˮ]]"
+    return _compile(
+        rf"(?P<latin>(?:ऽ|{latin_extras})*+\p{{Latin}}(?:{_LATIN}|[ऽःं{ACCENTS}]|{latin_extras}"
+        rf"|{inner})*+)|{other}(?:{other}|{_TAMIL}[²³⁴₂₃₄ʼˮ꞉]|{inner})*+"
+    )
+
+
+WORD = _word(r"~")
+ITRANS_WORD = _word(r"~|\^(?=[iIa-z])|\.[anmhN]|(?<=\w)\\['`_\"]")
+
+_BRACKETED_SOUND = _compile(r"\((?:[गగಗ](?:[्్್]|ु)[ंँంಂ]|gm|g[ṃṁ]|gu[ṃṁM])\)|\{\\m\+\}")
+_PAIRS = {"(": ")", "[": "]", "{": "}", "<": ">", "⟨": "⟩", "〈": "〉", "（": "）"}
+_BRACKET = _compile(f"[{regex.escape(''.join([*_PAIRS, *_PAIRS.values()]))}]")
+# A bracket left open for longer than this is a slip, and must not swallow what follows.
+_BRACKET_LINES = 8
+
+_NUMBER = r"\d[\d.,:*\-]{0,20}+"
+_SIGLUM = _compile(
+    "|".join(
+        [
+            # BharSt_1.1, BhP_01.01.001/1, MBh.1.2
+            r"(?<![\p{L}\p{M}])\p{L}[\p{L}\p{M}.]{0,19}+_\*?\d(?:[\w.,:*@\-]|/\d){0,30}+",
+            rf"(?<![\p{{L}}\p{{M}}])\p{{Lu}}{_LATIN}{{0,9}}+\.?\d++[.,:]\d[\w.,:\-]{{0,20}}+",
+            # 1.1ab, १२क
+            r"(?<=\d)(?<![\p{L}\p{M}]\d)(?:[a-f]{1,4}|[A-F]|[अकखगघ])(?![\p{L}\p{M}])",
+            # ॥ BG 2.47 ॥, Verse 3, ॥ भ.गी. २.४७ ॥, ॥ गीता २.४७ ॥
+            rf"(?<=(?:^|{_DANDA}) {{0,3}})(?:\p{{Lu}}{_LATIN}{{0,11}}+[., ]{{0,2}}+){{1,3}}+"
+            rf"(?:{_NUMBER}[a-f]{{0,4}}(?= *+(?:{_DANDA}|\s*+$))|\d++[.,]{_NUMBER})",
+            rf"(?<={_DANDA} {{0,3}})(?:[\p{{L}}\p{{M}}]{{1,6}}+[.०॰] ?){{1,4}}+ ?{_NUMBER}"
+            rf"(?= *+(?:{_DANDA}|\s*+$))",
+            r"(?<=[\p{L}\p{M}] ?(?:॥|।।|\|\||//) ?)[\p{L}\p{M}]{1,10}+ \d++[.,\-]"
+            rf"{_NUMBER}(?= *+{_DANDA})",
+        ]
+    )
+)
+
+# Each pattern is replaced, character for character, by what it stands for.
+_STAND_INS = [
+    (_compile(pattern), meant)
+    for pattern, meant in [
+        (rf"{_AFTER_INDIC}(?:S{{1,2}}(?!\p{{Latin}})|[s$'’]{{1,2}}(?={_INDIC}))", "ऽ"),
+        (rf"(?<!\p{{Latin}})S{{1,2}}(?={_INDIC})", "ऽ"),
+        (rf"(?<={_LATIN}-?)['’‘ʼ`]{{1,2}}(?=\p{{Latin}})", "ऽ"),
+        (r"(?<=(?:[eoāēōA]|\u0304)[\s\-|/]{1,12}|^\s{0,12}-?)['’ʼ](?=\p{Ll})", "ऽ"),
+        (r"(?<=[[\p{Kannada}\p{Telugu}]--\d])[೦౦]", "ं"),
+        (rf"{_AFTER_INDIC}~(?=\p{{M}})", _JOINER),
+        # Pluta and kampa numerals, and footnote numbers, inside a word.
+        (r"(?<=[\p{L}\p{M}])[13१३೧೩౧౩](?=[\p{L}\p{M}])", _JOINER),
+        (r"(?<=[[\p{L}\p{M}]--\p{Tamil}])[⁰¹²³⁴-⁹]++(?=[\p{L}\p{M}])", _JOINER),
+    ]
+]
+# After these words a colon is punctuation: none of them takes a visarga.
+_NO_VISARGA = (
+    r"(?<![उुो]वाच|[uo]vāca|[uo]vAca|[ಉುೋ]ವಾಚ|[ఉుో]వాచ|[्ंः್ಂಃ్ంః]"
+    r"|(?<![\p{L}\p{M}])(?:च|हि|इति|अपि|आह|ca|hi|iti|api|āha)|[यत]था|ाह|[yt]athā)"
+)
+_INDIC_COLON = _compile(rf"[:：](?<={_INDIC}[{INVISIBLE}]{{0,3}}{_NO_VISARGA}.)")
+_ROMAN_COLON = _compile(rf":(?<=[aiueoāīūēōAIU\u0304]{_NO_VISARGA}.)(?![iu])")
+_ROMAN_VISARGA = _compile(r"ḥ|h\u0323|\BH")
+_LETTER_DANDA = _compile(r"(?<!\p{Latin})(?:ll?|II?)(?!\p{Latin})")
+_HAS_INDIC = _compile(rf"(?![ऽॐ]){_INDIC}{{2}}")
+
+
+def tidy(lines: Sequence[str]) -> list[str]:
+    """The lines with stand-ins replaced, and glosses blank."""
+    lines = [" " * len(line) if gloss_of(line) is not None else line for line in lines]
+    colon_is_visarga = not any(map(_ROMAN_VISARGA.search, lines))
+    return [_tidy(line, colon_is_visarga) for line in lines]
+
+
+def _tidy(line: str, colon_is_visarga: bool) -> str:
+    line = _BRACKETED_SOUND.sub(lambda found: "ं".ljust(len(found[0]), _JOINER), line)
+    line = _INDIC_COLON.sub("ः", line.replace(HIDDEN, " "))
+    if colon_is_visarga:
+        line = _ROMAN_COLON.sub("ः", line)
+    for pattern, meant in _STAND_INS:
+        line = _overwrite(pattern, meant, line)
+    return _overwrite(_LETTER_DANDA, "|", line) if _HAS_INDIC.search(line) else line
+
+
+def hide_sigla(line: str) -> str:
+    """Reduce each siglum to a number."""
+    return _overwrite(_SIGLUM, "0", line) if regex.search(r"\d", line) else line
+
+
+def hide_brackets(lines: Sequence[str]) -> list[str]:
+    """Overwrite each pair of brackets, and all between them, with HIDDEN."""
+    opened: list[tuple[str, int, int]] = []
+    closed: list[tuple[tuple[int, int], tuple[int, int]]] = []
+    for number, line in enumerate(lines):
+        for found in _BRACKET.finditer(line):
+            if found[0] in _PAIRS:
+                opened.append((_PAIRS[found[0]], number, found.start()))
+            elif opened and opened[-1][0] == found[0]:
+                start = opened.pop()[1:]
+                if number - start[0] <= _BRACKET_LINES:
+                    while closed and closed[-1][0] > start:
+                        closed.pop()
+                    closed.append((start, (number, found.end())))
+    letters = {at: list(lines[at]) for (a, _), (b, _) in closed for at in range(a, b + 1)}
+    for (first, start), (last, end) in closed:
+        for at in range(first, last + 1):
+            left, right = start if at == first else 0, end if at == last else len(lines[at])
+            mark = " " if lines[at][left : left + 3].lower() == "<br" else HIDDEN
+            letters[at][left:right] = mark * (right - left)
+    return ["".join(letters[at]) if at in letters else line for at, line in enumerate(lines)]
+
+
+def _overwrite(pattern: regex.Pattern[str], character: str, line: str) -> str:
+    return pattern.sub(lambda found: character * len(found[0]), line)

@@ -1,0 +1,165 @@
+"""How well a run of light and heavy syllables fits each metre.
+
+Evidence is counted in bits: how much likelier the text is as this verse than as prose.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import ganapati
+from rapidfuzz import process
+from rapidfuzz.distance import Levenshtein
+
+from mkdocs_vachaka.text.metres import METRES, Half, Metre, Pada, unlisted
+from mkdocs_vachaka.text.syllables import AKSHARA, VOWEL, count_syllables
+
+SHORTEST_HALF = 10
+LONGEST_HALF = 56
+
+# That a half-verse stops where a daṇḍa or a line does.
+_LENGTH_BITS = 5.0
+# By the number of slips in one half. Slips come together, as when a word is left out.
+_SLIP_BITS = (0.0, 7.0, 12.0, 16.5, 22.0)
+_MOST_SLIPS = len(_SLIP_BITS) - 1
+# For each half, in favour of the metre that the author named.
+_NAMED_BITS = 8.0
+
+_CACHED = 1 << 15
+_WORDS_A_SCAN = 16
+# ganapati scans by way of IAST, where a + i would become ai, and k + h would become kh.
+_WOULD_FUSE = re.compile(f"(?={VOWEL})|(?<=्)(?=ह)")
+
+
+class Scanned(NamedTuple):
+    """One pāda as typed, beside the nearest form that its metre allows."""
+
+    weights: str
+    nearest: str
+    template: str
+
+
+class Fit(NamedTuple):
+    metre: Metre
+    halves: tuple[str, ...]
+    slips: int
+    bits: float
+
+    def padas(self) -> Iterator[Scanned]:
+        for index, weights in enumerate(self.halves):
+            half = self.metre.half(index)
+            cut = _divide(weights, half)[1]
+            for pada, typed in zip(half, (weights[:cut], weights[cut:]), strict=True):
+                nearest = _nearest(typed, pada)[0]
+                yield Scanned(typed, nearest, pada.forms[nearest])
+
+
+def weigh(words: Sequence[str]) -> str:
+    """`L` or `G` for each syllable of these plain Devanagari words, read as one stream."""
+    weights = []
+    # A few words at a time, because the scanner's time grows with the square of its input.
+    for at in range(0, len(words), _WORDS_A_SCAN):
+        text = " ".join(words[at : at + _WORDS_A_SCAN])
+        ahead = AKSHARA.search(" ".join(words[at + _WORDS_A_SCAN : at + _WORDS_A_SCAN + 2]))
+        scanned = ganapati.scan(_WOULD_FUSE.sub(" ", f"{text} {ahead[0] if ahead else ''}"))
+        weights.append(scanned[: count_syllables(text)].upper())
+    return "".join(weights)
+
+
+def best_fit(halves: tuple[str, ...], named: str | None = None) -> Fit | None:
+    """The likeliest metre of one, two or three half-verses."""
+    candidates = dict.fromkeys(metre for half in halves for metre in _suggested(half))
+    fits = [fit for metre in candidates if (fit := fit_to(metre, halves, named))]
+    best = max(fits, key=lambda fit: fit.bits, default=None)
+    if best and best.slips > 1 and best.metre.first[0].longest == 11:
+        # Several odd pādas that are all good epic ones are the epic's freedom, not typos.
+        free = (fit for fit in fits if fit.metre.name == "triṣṭubh" and not fit.slips)
+        if best.metre.name != named and (epic := next(free, None)):
+            return epic._replace(bits=max(best.bits, epic.bits))
+    return best
+
+
+def fit_to(metre: Metre, halves: tuple[str, ...], named: str | None = None) -> Fit | None:
+    slips, bits = 0, -metre.rarity
+    for index, weights in enumerate(halves):
+        odd, even = half = metre.half(index)
+        wrong = _divide(weights, half)[0]
+        if wrong > _MOST_SLIPS:
+            return None
+        slips += wrong
+        bits += odd.bits + even.bits + _LENGTH_BITS - _SLIP_BITS[wrong]
+    return Fit(metre, halves, slips, bits + _NAMED_BITS * len(halves) * (metre.name == named))
+
+
+@lru_cache(maxsize=_CACHED)
+def is_half_verse(weights: str) -> bool:
+    return any(
+        not _divide(weights, half)[0]
+        for metre in _suggested(weights)
+        for half in (metre.first, metre.second)
+    )
+
+
+def _index(position: int) -> dict[str, list[tuple[Metre, range]]]:
+    """For each form of a pāda: the metres that have it here, and the lengths of their halves."""
+    index = defaultdict(list)
+    for metre in METRES:
+        for odd, even in dict.fromkeys((metre.first, metre.second)):
+            shortest, longest = odd.shortest + even.shortest, odd.longest + even.longest
+            entry = metre, range(shortest - _MOST_SLIPS, longest + _MOST_SLIPS + 1)
+            for form in (odd, even)[position].forms:
+                index[form].append(entry)
+    return index
+
+
+_OPENINGS, _CLOSINGS = _index(0), _index(1)
+
+
+@lru_cache(maxsize=_CACHED)
+def _suggested(weights: str) -> tuple[Metre, ...]:
+    """The metres in which at least one pāda of this half is faultless."""
+    size = len(weights)
+    found = [
+        metre
+        for cut in range(4, size - 3)
+        for entries in (_OPENINGS.get(weights[:cut], ()), _CLOSINGS.get(weights[cut:], ()))
+        for metre, lengths in entries
+        if size in lengths
+    ]
+    if size >= 16 and weights[: size // 2 - 1] == weights[size // 2 : -1]:
+        found.append(unlisted(weights[: size // 2]))
+    return tuple(dict.fromkeys(found))
+
+
+@lru_cache(maxsize=_CACHED)
+def _divide(weights: str, half: Half) -> tuple[int, int]:
+    """The fewest slips that make this a half-verse, and where its second pāda then starts."""
+    odd, even = half
+    size = len(weights)
+    cuts = {cut for cut in range(odd.shortest, odd.longest + 1) if weights[:cut] in odd.forms}
+    cuts.update(
+        size - length
+        for length in range(even.shortest, min(even.longest, size) + 1)
+        if weights[-length:] in even.forms
+    )
+    if odd.longest - odd.shortest <= 1:
+        cuts.update((odd.shortest, size - even.shortest, size // 2))
+    return min(
+        (
+            (_nearest(weights[:cut], odd)[1] + _nearest(weights[cut:], even)[1], cut)
+            for cut in sorted(cuts)
+            if 0 < cut < size
+        ),
+        key=lambda found: (found[0], abs(found[1] - odd.shortest)),
+        default=(_MOST_SLIPS + 1, 0),
+    )
+
+
+@lru_cache(maxsize=_CACHED)
+def _nearest(weights: str, pada: Pada) -> tuple[str, int]:
+    if weights in pada.forms:
+        return weights, 0
+    form, distance, _ = process.extractOne(weights, pada.choices, scorer=Levenshtein.distance)
+    return form, int(distance)
