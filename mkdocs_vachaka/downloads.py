@@ -14,6 +14,7 @@ from urllib.parse import quote
 from mkdocs_vachaka.errors import VachakaError, needs_extra
 
 log = logging.getLogger("mkdocs.plugins.vachaka")
+_hub_log = logging.getLogger("huggingface_hub")
 
 _HASH = re.compile("[0-9a-f]{40}|[0-9a-f]{64}")
 _TIMEOUT_SECONDS = 30
@@ -35,7 +36,7 @@ def hub_file(repo: str, filename: str, revision: str) -> Path:
         import huggingface_hub as hub
 
     what = f"{filename} from {repo}"
-    with _explained(what), _logging_only_errors(logging.getLogger("huggingface_hub")):
+    with _explained(what), _logging_only_errors(_hub_log):
         cached = hub.try_to_load_from_cache(repo, filename, revision=revision)
         if isinstance(cached, str):
             path = Path(cached)
@@ -69,10 +70,7 @@ def hub_listing(repo: str, revision: str | None) -> tuple[str, list[str]]:
     if remembered and remembered[0] == revision:
         return remembered
     try:
-        with (
-            _explained(f"the list of files in {repo}"),
-            _logging_only_errors(logging.getLogger("huggingface_hub")),
-        ):
+        with _explained(f"the list of files in {repo}"), _logging_only_errors(_hub_log):
             info = hub.HfApi().model_info(repo, revision=revision, timeout=_TIMEOUT_SECONDS)
     except VachakaError:
         if remembered is None:

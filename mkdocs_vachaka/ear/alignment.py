@@ -5,6 +5,8 @@ from itertools import chain, pairwise
 
 import numpy as np
 
+from mkdocs_vachaka.ear.pauses import Loudness
+
 BLANK = 0
 SHORTEST_WORD_MS = 40
 # The search keeps a byte for each frame and state. This allows about ten minutes of chant.
@@ -18,7 +20,10 @@ def decode(log_posteriors: np.ndarray) -> list[int]:
 
 
 def first_frames(log_posteriors: np.ndarray, tokens: Sequence[int]) -> np.ndarray | None:
-    """The frame at which each token starts on the likeliest path, or None if there is no path."""
+    """The frame at which each token starts on the likeliest path, or None if there is no path.
+
+    NeMo's `viterbi_decoding` finds the same path, but many times more slowly.
+    """
     states = np.full(2 * len(tokens) + 1, BLANK)
     states[1::2] = tokens
     frames = len(log_posteriors)
@@ -51,29 +56,32 @@ def word_times(
     log_posteriors: np.ndarray,
     frame_ms: np.ndarray,
     words: Sequence[Sequence[int]],
-    sound: tuple[int, int],
+    loudness: Loudness,
     soundless: Collection[int] = (),
 ) -> list[tuple[int, int]] | None:
-    """Share out `sound` among words, each given as its tokens. None if they do not fit.
+    """Share out a clip's sound among words, each given as its tokens. None if they do not fit.
 
     `frame_ms` is the time of each frame. A `soundless` token, such as a space, may fire anywhere
     between two words, so it never starts one.
     """
-    start, end = sound
+    start, end = loudness.sound or (0, 0)
     if end - start < SHORTEST_WORD_MS * len(words):
         return None
     frames = first_frames(log_posteriors, list(chain.from_iterable(words)))
     if frames is None:
         return None
 
+    # Tokens fire in mid-syllable, and a leading ॐ not at all. So where the sound itself shows an
+    # edge, at its two ends and after a pause, that edge wins.
+    token_ms, onsets = iter(frame_ms[frames]), loudness.onsets
     known = {}
-    position = 0
+    previous = start
     for index, tokens in enumerate(words):
-        first = next((i for i, token in enumerate(tokens) if token not in soundless), None)
-        if first is not None:
-            known[index] = frame_ms[frames[position + first]]
-        position += len(tokens)
-    # Tokens fire in mid-syllable and a leading ॐ not at all, so the sound gives the outer edges.
+        fired = [ms for token, ms in zip(tokens, token_ms, strict=False) if token not in soundless]
+        if fired:
+            resumed = onsets[(previous < onsets) & (onsets <= fired[0])]
+            known[index] = resumed[-1] if resumed.size else fired[0]
+            previous = fired[-1]
     known |= {0: start, len(words): end}
     indices = sorted(known)
     edges = np.interp(range(len(words) + 1), indices, [known[i] for i in indices])

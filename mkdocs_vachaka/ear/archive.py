@@ -26,14 +26,13 @@ HEAD = "ctc_decoder.decoder_layers.0"
 @contextmanager
 def quiet_nemo() -> Iterator[None]:
     """Keep NeMo and what it imports from logging, warning, or changing how others do."""
-    disabled, show_warning = logging.root.manager.disable, warnings.showwarning
+    disabled = logging.root.manager.disable
     logging.disable(logging.ERROR)
     try:
         with warnings.catch_warnings(action="ignore"):
             yield
     finally:
         logging.disable(disabled)
-        warnings.showwarning = show_warning
 
 
 def build_stages(config: dict[str, Any]) -> dict[str, torch.nn.Module]:

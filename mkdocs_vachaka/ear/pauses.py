@@ -10,6 +10,8 @@ WINDOW_MS = 10
 # Su-śrotā was tuned on clips of up to 20 s, and loses words in longer ones.
 LONGEST_MS = 20_000
 PAUSE_MS = 400
+# Longer than the closure of a stop, which is silent too but lies inside a word.
+SHORT_PAUSE_MS = 200
 SILENT_RMS = 1e-4
 SILENT_BELOW_PEAK = 0.01
 
@@ -33,6 +35,11 @@ class Loudness:
             return None
         return int(self._sounding[0]), int(self._sounding[-1]) + WINDOW_MS
 
+    @property
+    def onsets(self) -> np.ndarray:
+        """Where the sound comes back after each pause."""
+        return self._sounding[1:][np.diff(self._sounding) > SHORT_PAUSE_MS]
+
     def stretches(self) -> Iterator[tuple[int, int]]:
         """What to hear: a short clip whole, a long one from pause to pause, silence never."""
         if self.sound is None:
@@ -52,8 +59,7 @@ class Loudness:
             yield start, end
 
     def _quietest(self, start: int, end: int) -> int:
-        # Wider than the closure of a stop, which is silent too but lies inside a word.
-        width = 200 // WINDOW_MS
+        width = SHORT_PAUSE_MS // WINDOW_MS
         levels = self._levels[start // WINDOW_MS : end // WINDOW_MS]
         quietest = int(np.convolve(levels, np.ones(width), "valid").argmin())
         return start + (quietest + width // 2) * WINDOW_MS

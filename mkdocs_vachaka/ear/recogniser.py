@@ -15,7 +15,7 @@ from mkdocs_vachaka.errors import VachakaError, needs_extra
 with needs_extra("vagdhenu", "Listening back"):
     import torch
 
-    from mkdocs_vachaka.devices import resolve_device
+    from mkdocs_vachaka.devices import is_out_of_memory, resolve_device
 
 # Without silence around a clip, the model misses its first and last sounds.
 PADDING_MS = 300
@@ -32,7 +32,7 @@ class Recogniser:
         try:
             self.model.to(self.device)
         except RuntimeError as error:
-            if not _out_of_memory(error):
+            if not is_out_of_memory(error):
                 raise
             raise self._no_room() from error
         seconds = CPU_BATCH_SECONDS if self.device.type == "cpu" else GPU_BATCH_SECONDS
@@ -65,7 +65,7 @@ class Recogniser:
             try:
                 outputs.update(zip(batch, self._run([waves[i] for i in batch]), strict=True))
             except RuntimeError as error:
-                if not _out_of_memory(error):
+                if not is_out_of_memory(error):
                     raise
                 if len(batch) == 1:
                     raise self._no_room() from error
@@ -85,7 +85,7 @@ class Recogniser:
         for clip, loudness, spans in zip(clips, levels, stretches, strict=True):
             heard = {span: next(outputs) for span in spans}
             transcript = " ".join("".join(map(self._transcribe, heard.values())).split())
-            yield Hearing(transcript, self._time(clip.text.split(), heard, loudness.sound))
+            yield Hearing(transcript, self._time(clip.text.split(), heard, loudness))
 
     def _run(self, waves: Sequence[np.ndarray]) -> list[np.ndarray]:
         audio = torch.nn.utils.rnn.pad_sequence([torch.tensor(w) for w in waves], batch_first=True)
@@ -104,11 +104,11 @@ class Recogniser:
         self,
         words: list[str],
         heard: dict[tuple[int, int], np.ndarray],
-        sound: tuple[int, int] | None,
+        loudness: Loudness,
     ) -> list[tuple[int, int]] | None:
         if not words:
             return []
-        if sound is None:
+        if not heard:
             return None
         frame_ms = [
             np.clip(start - PADDING_MS + self.model.frame_ms * np.arange(len(output)), start, end)
@@ -118,7 +118,7 @@ class Recogniser:
             np.concatenate(list(heard.values())),
             np.concatenate(frame_ms),
             [self._columns(word) for word in words],
-            sound,
+            loudness,
             self._soundless,
         )
 
@@ -132,8 +132,3 @@ class Recogniser:
             f"The ear ran out of memory on {self.device}. Stop other programs that use the "
             "device, or choose another with `device`."
         )
-
-
-def _out_of_memory(error: RuntimeError) -> bool:
-    # MPS reports it as a plain RuntimeError.
-    return isinstance(error, torch.OutOfMemoryError) or "out of memory" in str(error)

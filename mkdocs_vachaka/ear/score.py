@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from rapidfuzz.distance import Levenshtein
 
@@ -13,20 +13,20 @@ Runs = list[tuple[str, bool]]
 _MARK = "[\u0900-\u0903\u093a-\u093c\u093e-\u094f\u0951-\u0957\u0962\u0963\u200c\u200d]"
 _AKSHARA = re.compile(f"(?:[क-ह]\u093c?्[\u200c\u200d]?(?=[क-ह]))*.{_MARK}*", re.DOTALL)
 _SYLLABLE_OR_SOUND = re.compile(f"[क-ह]?[{VOWELS}]|.")
-# How far past the first word to look when judging how a transcript opens.
-_OPENING_SOUNDS = 6
+# Two sides that agree for this many sounds are in step, and what lies beyond is judged apart.
+_IN_STEP = 16
 
 
 def error_rate(text: str, transcript: str) -> float:
     """The share of the text's sounds that the transcript drops, changes or adds, at most 1."""
     expected = sounds_of(with_om_as_sign(text))
-    said, heard = _closest(expected, sounds_of(transcript))
+    said, heard = map("".join, _closest_readings(expected, sounds_of(transcript)))
     # The recogniser often misses a visarga that is there, so one counts as half a sound.
     errors = (
         Levenshtein.distance(said, heard)
         + Levenshtein.distance(said.replace(VISARGA, ""), heard.replace(VISARGA, ""))
     ) / 2
-    return min(1.0, errors / max(1, len(_usual(expected))))
+    return min(1.0, errors / max(1, sum(len(sound.readings[0]) for sound in expected)))
 
 
 def first_word_missing(text: str, transcript: str) -> bool:
@@ -37,14 +37,16 @@ def first_word_missing(text: str, transcript: str) -> bool:
     if first is None:
         return False
     end = first + len(text[first:].split(maxsplit=1)[0])
-    rest = [sound for sound in expected if not first <= sound.at < end]
-    whole, without = _closest(expected, found), _closest(rest, found)
-    if Levenshtein.distance(*without) >= Levenshtein.distance(*whole):
+    readings, heard_readings = _closest_readings(expected, found)
+    placed = list(zip(expected, readings, strict=True))
+    whole, heard = "".join(readings), "".join(heard_readings)
+    without = "".join(reading for sound, reading in placed if not first <= sound.at < end)
+    if Levenshtein.distance(without, heard) >= Levenshtein.distance(whole, heard):
         return False
     # A word lost further on also favours the shorter text, so the opening must agree.
-    opening = len(expected) - len(rest) + _OPENING_SOUNDS
+    opening = sum(len(reading) for sound, reading in placed if sound.at < end)
     errors_without, errors_whole = (
-        Levenshtein.distance(said[:opening], heard[:opening]) for said, heard in (without, whole)
+        Levenshtein.distance(said[:opening], heard[:opening]) for said in (without, whole)
     )
     return errors_without <= errors_whole
 
@@ -63,16 +65,24 @@ def differences(text: str, transcript: str) -> tuple[Runs, Runs]:
     return _runs(text, in_text), _runs(transcript, in_transcript)
 
 
-def _usual(sounds: Sequence[Sound]) -> str:
-    return "".join(sound.readings[0] for sound in sounds)
+def _closest_readings(expected: Sequence[Sound], found: Sequence[Sound]) -> list[list[str]]:
+    """A reading for every sound, chosen a stretch at a time so that long texts stay quick."""
+    usual = ([sound.readings[0] for sound in side] for side in (expected, found))
+    cuts = [
+        (a + size // 2, b + size // 2)
+        for a, b, size in Levenshtein.editops(*usual).as_matching_blocks()
+        if size >= _IN_STEP
+    ]
+    said: list[str] = []
+    heard: list[str] = []
+    for (a, b), (a_end, b_end) in pairwise([(0, 0), *cuts, (len(expected), len(found))]):
+        more_said, more_heard = _choose_readings(expected[a:a_end], found[b:b_end])
+        said += more_said
+        heard += more_heard
+    return [said, heard]
 
 
-def _closest(expected: Sequence[Sound], found: Sequence[Sound]) -> tuple[str, str]:
-    said, heard = _closest_readings(expected, found)
-    return "".join(said), "".join(heard)
-
-
-def _closest_readings(*sides: Sequence[Sound]) -> list[list[str]]:
+def _choose_readings(*sides: Sequence[Sound]) -> list[list[str]]:
     """Choose, for each ॐ and visarga in turn, the reading that brings the two sides closest."""
     chosen = [[sound.readings[0] for sound in side] for side in sides]
     best = Levenshtein.distance(*map("".join, chosen))

@@ -72,7 +72,7 @@ def with_om_as_sign(text: str) -> str:
 def _letters(text: str) -> tuple[str, list[int]]:
     letters: list[str] = []
     places: list[int] = []
-    last = ""
+    in_syllable: set[str] = set()
     for at, typed in enumerate(text):
         character = unicodedata.normalize("NFD", typed)[0]
         if "क" <= character <= "ह":
@@ -81,10 +81,13 @@ def _letters(text: str) -> tuple[str, list[int]]:
             sounds = OM
         elif not (sounds := _VOWEL_OF.get(character) or _SIGN_OF.get(character, "")):
             continue
-        elif sounds == last and unicodedata.category(character).startswith("M"):
+        if not unicodedata.category(character).startswith("M"):
+            in_syllable.clear()
+        elif sounds in in_syllable:
             # The recogniser repeats a sign for as long as the sound is held.
             continue
-        last = "" if "क" <= character <= "ह" else sounds
+        if not "क" <= character <= "ह":
+            in_syllable.add(sounds)
         letters += sounds
         places += [at] * len(sounds)
     return "".join(letters), places
