@@ -109,7 +109,7 @@ class DiT:
         x = x.to(self.dtype)
         spaced = x.new_zeros(packing.spaced_rows, self.width)
         for weight, bias in self._convs:
-            spaced.index_copy_(0, packing.spaced, x)
+            spaced[packing.spaced] = x
             # Seen as an image one pixel high, the rows are already channels-last, which cuDNN
             # and oneDNN take without a transposition. MPS is given the plain layout.
             image = spaced[None, None].permute(0, 3, 1, 2)

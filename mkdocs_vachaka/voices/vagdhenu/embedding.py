@@ -7,7 +7,7 @@ from torch import Tensor
 from torch.nn import functional as F
 
 from mkdocs_vachaka.voices.vagdhenu.packing import MAX_FRAMES
-from mkdocs_vachaka.voices.vagdhenu.weights import Weights
+from mkdocs_vachaka.voices.vagdhenu.weights import Weights, place
 
 EPSILON = 1e-6
 FILLER = 0
@@ -32,7 +32,7 @@ class TextEmbedding:
         table, blocks = "text_embed.text_embed.weight", "text_embed.text_blocks."
         rows, self.width = weights.size(table), weights.size(table, 1)
         self.vocabulary_size = rows - 1
-        self._table = weights.take(table, rows, self.width).to(device, copy=True)
+        self._table = place(weights.take(table, rows, self.width), device)
         angles = position_angles(self.width)
         self._positions = torch.cat([angles.cos(), angles.sin()], dim=1).to(device)
         self._blocks = [
@@ -57,8 +57,8 @@ class _TextBlock:
         self._conv = weights.affine(f"{name}.dwconv", width, 1, 7).to(device)
         self._norm = weights.affine(f"{name}.norm", width).to(device)
         self._expand = weights.affine(f"{name}.pwconv1", inner, width).to(device)
-        self._gamma = weights.take(f"{name}.grn.gamma", 1, 1, inner).to(device, copy=True)
-        self._beta = weights.take(f"{name}.grn.beta", 1, 1, inner).to(device, copy=True)
+        self._gamma = place(weights.take(f"{name}.grn.gamma", 1, 1, inner), device)
+        self._beta = place(weights.take(f"{name}.grn.beta", 1, 1, inner), device)
         self._contract = weights.affine(f"{name}.pwconv2", width, inner).to(device)
 
     def __call__(self, x: Tensor) -> Tensor:

@@ -29,6 +29,8 @@ log = logging.getLogger("mkdocs.plugins.vachaka")
 COMPILE_FROM_PIECES = 400
 # A frame needs about this many times more memory in the vocoder than in the DiT.
 _VOCODER_MEMORY_RATIO = 3
+# Some cards get every piece wrong in float16, and should not render a whole site twice.
+_OVERFLOWS_TO_GIVE_UP = 8
 
 
 class Engine:
@@ -46,7 +48,7 @@ class Engine:
             raise VachakaError(f"steps is {steps}. Set it to 1 or more; the default is 64.")
         self.device = device
         self._voice_file, self._grid = voice_file, time_grid(steps)
-        self._expected = self._rendered = 0
+        self._expected = self._sampled = self._overflows = 0
         self._compile_tried = False
         with self._needing_memory("the model"):
             self.dit = self._load_dit(dtype)
@@ -65,8 +67,7 @@ class Engine:
 
     def render(self, prompts: Sequence[Prompt]) -> Iterator[tuple[Prompt, np.ndarray]]:
         """Longest first, so that any lack of memory shows early and freed blocks are reused."""
-        self._rendered += len(prompts)
-        repays = max(self._expected, self._rendered) >= COMPILE_FROM_PIECES
+        repays = max(self._expected, self._sampled + len(prompts)) >= COMPILE_FROM_PIECES
         if repays and self.device.type == "cuda" and not self._compile_tried:
             log.info("Compiling Vāgdhenu's kernels, so the first pieces will take longer")
             self.compile()
@@ -104,11 +105,16 @@ class Engine:
 
     def _sample(self, batch: list[Prompt]) -> list[Tensor]:
         mels = dict(zip(batch, sample(self.dit, batch, self._grid), strict=True))
+        self._sampled += len(batch)
         overflowed = [prompt for prompt, mel in mels.items() if not mel.isfinite().all()]
         if overflowed and self.dit.dtype != torch.float32:
             log.info("Half precision overflowed on %d pieces; redoing in float32", len(overflowed))
             redone = sample(self._float32_dit, overflowed, self._grid)
             mels.update(zip(overflowed, redone, strict=True))
+            self._overflows += len(overflowed)
+            if self._overflows >= max(_OVERFLOWS_TO_GIVE_UP, self._sampled / 2):
+                log.info("Half precision fails too often on this GPU; going on in float32")
+                self.dit = self._float32_dit
         return [mels[prompt][prompt.first_new_frame :] for prompt in batch]
 
     def _vocode(self, mels: list[Tensor]) -> list[np.ndarray]:
@@ -131,7 +137,7 @@ class Engine:
     def _rates(self) -> tuple[float, float]:
         """Seconds for a multiplication in the DiT and for a frame in the vocoder, timed here."""
         frames, vocoded = (256, 32) if self.device.type == "cpu" else (1024, 512)
-        pieces = max(1, self.batch_frames // (2 * frames))
+        pieces = max(1, self.batch_frames // (4 * frames))
         prompts = [Prompt([], torch.zeros(1, BANDS), frames, seed) for seed in range(pieces)]
         with self._needing_memory("one batch"), hardware.true_float32():
             batch, noisy = self.dit.prepare(prompts), torch.ones(pieces * frames, BANDS)

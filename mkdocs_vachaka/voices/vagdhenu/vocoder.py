@@ -51,20 +51,25 @@ def activate(x: Tensor, frequency: Tensor, gain: Tensor, up: Tensor, down: Tenso
 
     Index i of either phase holds the doubled signal's samples 2i - 5 and 2i - 4.
     """
-    padded = F.pad(x, (5, 5), mode="replicate")
+    padded = _extend(x, x[..., :1], 5, x[..., -1:], 5)
     odd, even = (_fir(padded, taps) for taps in up)
     odd, even = (torch.addcmul(y, (y * frequency).sin().square(), gain) for y in (odd, even))
     # Beyond its ends, the doubled signal repeats its first and its last sample.
     first, last = even[..., 2:3], odd[..., -3:-2]
-    odd = torch.cat([first.expand(-1, -1, 3), odd[..., 3:-2], last.expand(-1, -1, 2)], dim=-1)
-    even = torch.cat([first.expand(-1, -1, 2), even[..., 2:-3], last.expand(-1, -1, 3)], dim=-1)
+    odd = _extend(odd[..., 3:-2], first, 3, last, 2)
+    even = _extend(even[..., 2:-3], first, 2, last, 3)
     return _fir(odd, down[0]) + _fir(even, down[1])
+
+
+def _extend(x: Tensor, first: Tensor, before: int, last: Tensor, after: int) -> Tensor:
+    # F.pad is avoided, as on MPS it has silently corrupted tensors of over 65,535 samples.
+    return torch.cat([first.expand(-1, -1, before), x, last.expand(-1, -1, after)], dim=-1)
 
 
 def _fir(x: Tensor, taps: Tensor) -> Tensor:
     channels, length = x.shape[1], x.shape[2] - _PHASE_TAPS + 1
     if not torch.compiler.is_compiling():
-        return F.conv1d(x, taps.expand(channels, 1, -1), groups=channels)
+        return F.conv1d(x, taps.repeat(channels, 1, 1), groups=channels)
     # The compiler fuses a sum of shifts with its neighbours, but never a convolution.
     total = taps[0] * x[..., :length]
     for shift in range(1, _PHASE_TAPS):

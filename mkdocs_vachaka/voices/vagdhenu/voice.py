@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+import torch
+
 from mkdocs_vachaka.devices import resolve_device
 from mkdocs_vachaka.errors import VachakaError
 from mkdocs_vachaka.voices import Request, Sound
@@ -13,7 +15,7 @@ from mkdocs_vachaka.voices.vagdhenu.trimming import trim
 
 
 class Vagdhenu:
-    """`references` is a folder with a bank.json. `dtype` is that of the DiT's matrix products."""
+    """`references` is a folder with a bank.json."""
 
     def __init__(
         self,
@@ -27,15 +29,20 @@ class Vagdhenu:
         steps: int = 64,
     ) -> None:
         self.device = resolve_device(device)
-        self.dtype = choose_dtype(precision, self.device)
+        dtype = choose_dtype(precision, self.device)
         self._prompter = Prompter(references, vocab_file)
-        self._engine = Engine(voice_file, vocoder_file, self.device, self.dtype, steps)
+        self._engine = Engine(voice_file, vocoder_file, self.device, dtype, steps)
         listed, embedded = self._prompter.vocabulary_size, self._engine.dit.text.vocabulary_size
         if listed != embedded:
             raise VachakaError(
                 f"{vocab_file} has {listed} lines, but {voice_file.name} was trained with "
                 f"{embedded}. Use the vocab.txt that came with the model."
             )
+
+    @property
+    def dtype(self) -> torch.dtype:
+        """The precision of the DiT's matrix products."""
+        return self._engine.dit.dtype
 
     def check(self, request: Request) -> None:
         """Raise VachakaError if the request cannot be rendered."""

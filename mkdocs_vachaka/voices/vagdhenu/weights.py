@@ -20,8 +20,15 @@ class Affine(NamedTuple):
         return F.linear(x, self.weight, self.bias)
 
     def to(self, device: torch.device, dtype: torch.dtype = torch.float32) -> "Affine":
-        """Always a copy, so that nothing keeps the checkpoint's file mapped."""
-        return Affine(*(tensor.to(device, copy=True).to(dtype) for tensor in self))
+        return Affine(*(place(tensor, device).to(dtype) for tensor in self))
+
+
+def place(tensor: Tensor, device: torch.device) -> Tensor:
+    """Move a tensor to a device, and out of the checkpoint's mapped file if it lies there.
+
+    One tensor left behind would keep the whole file in memory. Mapped storage cannot be resized.
+    """
+    return tensor.to(device, copy=not tensor.untyped_storage().resizable())
 
 
 class Weights:

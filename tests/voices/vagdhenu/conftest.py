@@ -1,6 +1,15 @@
 import pytest
+import torch
 
+from mkdocs_vachaka.devices import resolve_device
 from tests.standins.voice import write_bank, write_voice
+
+APPLE = ["mps"] if torch.backends.mps.is_available() else []
+
+
+@pytest.fixture(params=["cpu", pytest.param("cuda", marks=pytest.mark.cuda), *APPLE])
+def device(request):
+    return resolve_device(request.param)
 
 
 @pytest.fixture(scope="session")

@@ -1,5 +1,8 @@
 """What the tests of the voice share. Needs only numpy and torch."""
 
+import json
+from contextlib import contextmanager
+
 import numpy as np
 import torch
 
@@ -46,6 +49,13 @@ def rewrite_voice(source, target, change):
     torch.save(checkpoint, target / VOICE_FILE)
     (target / VOCODER_FILE).write_bytes((source / VOCODER_FILE).read_bytes())
     return target
+
+
+@contextmanager
+def edit_bank(folder):
+    entries = json.loads((folder / "bank.json").read_bytes())
+    yield entries
+    (folder / "bank.json").write_text(json.dumps(entries, indent=1, sort_keys=True))
 
 
 def overflow_float16(tensors):
