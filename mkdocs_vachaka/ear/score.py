@@ -6,7 +6,15 @@ from itertools import groupby, pairwise
 
 from rapidfuzz.distance import Levenshtein
 
-from mkdocs_vachaka.ear.sounds import VISARGA, VOWELS, Sound, sounds_of, with_om_as_sign
+from mkdocs_vachaka.ear.sounds import (
+    OM,
+    OM_SOUNDS,
+    VISARGA,
+    VOWELS,
+    Sound,
+    sounds_of,
+    with_om_as_sign,
+)
 
 Runs = list[tuple[str, bool]]
 
@@ -37,14 +45,18 @@ def first_word_missing(text: str, transcript: str) -> bool:
     if first is None:
         return False
     end = first + len(text[first:].split(maxsplit=1)[0])
+    # An opening ॐ that was heard must not pass for a short word that was not.
+    for _ in range(text.count(OM, 0, first)):
+        if "".join(sound.readings[0] for sound in found[: len(OM_SOUNDS)]) == OM_SOUNDS:
+            found = found[len(OM_SOUNDS) :]
+    expected = [sound for sound in expected if sound.at >= first]
     readings, heard_readings = _closest_readings(expected, found)
-    placed = list(zip(expected, readings, strict=True))
+    opening = sum(len(r) for sound, r in zip(expected, readings, strict=True) if sound.at < end)
     whole, heard = "".join(readings), "".join(heard_readings)
-    without = "".join(reading for sound, reading in placed if not first <= sound.at < end)
+    without = whole[opening:]
     if Levenshtein.distance(without, heard) >= Levenshtein.distance(whole, heard):
         return False
     # A word lost further on also favours the shorter text, so the opening must agree.
-    opening = sum(len(reading) for sound, reading in placed if sound.at < end)
     errors_without, errors_whole = (
         Levenshtein.distance(said[:opening], heard[:opening]) for said in (without, whole)
     )

@@ -8,6 +8,7 @@ import unicodedata
 from dataclasses import dataclass
 
 OM = "ॐ"
+OM_SOUNDS = "ओम"
 VISARGA = "ः"
 VOWELS = "अआइईउऊऋएऐओऔ"
 
@@ -95,7 +96,7 @@ def _letters(text: str) -> tuple[str, list[int]]:
 
 def _readings(letter: str, previous: str) -> tuple[str, ...]:
     if letter == OM:
-        return ("", "ओम", "ओ", "औम")
+        return ("", OM_SOUNDS, "ओ", "औम")
     if letter == VISARGA:
         # Chant echoes a visarga: नमः is namaha, and हरिः is harihi.
         return (VISARGA, "ह", "हअ", f"ह{_ECHO_OF.get(previous, 'अ')}")
