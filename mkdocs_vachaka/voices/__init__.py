@@ -31,5 +31,8 @@ class Sound:
 
 
 class Voice(Protocol):
+    def check(self, request: Request) -> None:
+        """Raise VachakaError if no seed could render the request."""
+
     def render(self, requests: Sequence[Request]) -> Iterator[tuple[Request, Sound | None]]:
         """Yield each request, in any order, as soon as it is made. None is a failed take."""

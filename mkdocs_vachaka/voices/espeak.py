@@ -4,7 +4,7 @@ import ctypes
 import ctypes.util
 import functools
 import os
-import threading
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any, NamedTuple
 
 import espeakng_loader
@@ -22,8 +22,9 @@ _EVENT_LIST_END = 0
 _EVENT_WORD = 1
 
 _BUFFER_MS = 2000
-# The library keeps its voice, rate and callback in globals.
-_lock = threading.Lock()
+# One thread, as the library keeps its state in globals; and not the main one, where ctypes
+# would swallow a Ctrl-C that landed in the callback, and a stretch of the sound with it.
+_thread = ThreadPoolExecutor(1, "vachaka-espeak")
 
 
 class _Event(ctypes.Structure):
@@ -64,6 +65,10 @@ def _library() -> tuple[ctypes.CDLL, int]:
 
 
 def speak(text: str, voice: str, words_per_minute: int) -> Speech:
+    return _thread.submit(_speak, text, voice, words_per_minute).result()
+
+
+def _speak(text: str, voice: str, words_per_minute: int) -> Speech:
     chunks: list[bytes] = []
     word_starts: list[tuple[int, int]] = []
 
@@ -79,14 +84,13 @@ def speak(text: str, voice: str, words_per_minute: int) -> Speech:
 
     callback = _Callback(collect)
     data = text.encode() + b"\0"
-    with _lock:
-        library, rate = _library()
-        if library.espeak_SetVoiceByName(voice.encode()):
-            raise VachakaError(f"eSpeak NG has no voice {voice!r}. Reinstall espeak-ng's data.")
-        library.espeak_SetParameter(_PARAMETER_RATE, words_per_minute, 0)
-        library.espeak_SetSynthCallback(callback)
-        size = ctypes.c_size_t(len(data))
-        if library.espeak_Synth(data, size, 0, _POSITION_CHARACTER, 0, _CHARS_UTF8, None, None):
-            raise VachakaError(f"eSpeak NG could not speak {text!r}.")
+    library, rate = _library()
+    if library.espeak_SetVoiceByName(voice.encode()):
+        raise VachakaError(f"eSpeak NG has no voice {voice!r}. Reinstall espeak-ng's data.")
+    library.espeak_SetParameter(_PARAMETER_RATE, words_per_minute, 0)
+    library.espeak_SetSynthCallback(callback)
+    size = ctypes.c_size_t(len(data))
+    if library.espeak_Synth(data, size, 0, _POSITION_CHARACTER, 0, _CHARS_UTF8, None, None):
+        raise VachakaError(f"eSpeak NG could not speak {text!r}.")
     audio = np.frombuffer(b"".join(chunks), np.int16).astype(np.float32) / 32768
     return Speech(audio, rate, word_starts)
