@@ -1,0 +1,3 @@
+from mkdocs_vachaka.cli import main
+
+main()
