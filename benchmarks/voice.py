@@ -25,7 +25,7 @@ from mkdocs_vachaka.voices.vagdhenu.mel import BANDS, HOP
 from mkdocs_vachaka.voices.vagdhenu.packing import Prompt
 from mkdocs_vachaka.voices.vagdhenu.sampler import sample, time_grid
 from tests.standins.voice import VOCABULARY_SIZE, write_voice
-from tests.voices.vagdhenu.parts import load_dit, load_engine, random_prompts, relative_error
+from tests.voices.vagdhenu.parts import load_engine, random_prompts, relative_error
 
 STEPS, PROJECTED_FROM_STEPS, CHECKED_STEPS = 64, 2, 8
 AUTHOR, BEST, OURS = "the author's way", "f5-tts at its best", "ours"
@@ -140,24 +140,23 @@ def check_agreement(model, device, peers, prompt):
         mel_error = relative_error([peer.sample(prompt, CHECKED_STEPS)], [mel])
         wave_error = relative_error([peer.vocode(mel)], [wave])
         print(f"  {name:<20}mel {mel_error:.1e}, vocoder {wave_error:.1e}")
-        if not (mel_error < (1e-4 if peer.dtype == torch.float32 else 0.05) and wave_error < 1e-4):
+        # In float16, f5-tts also rounds its times and positions, which takes it much further.
+        if not (mel_error < (1e-4 if peer.dtype == torch.float32 else 0.5) and wave_error < 1e-4):
             sys.exit(f"{name} disagrees with ours")
 
 
 def measure_half_precision(model, device, prompt, steps):
-    grid = time_grid(steps)
+    def render(dtype):
+        engine = load_engine(model, device, dtype, steps)
+        mel = sample(engine.dit, [prompt], time_grid(steps))[0][prompt.first_new_frame :]
+        return mel, engine.vocoder(mel[None])[0]
 
-    def new_mel(dtype):
-        [mel] = sample(load_dit(model, grid[:-1], device, dtype), [prompt], grid)
-        return mel[len(prompt.mel) :]
-
-    exact = new_mel(torch.float32)
-    print(f"\nHalf precision's error in the mel ({prompt.frames} frames, {steps} steps)")
+    exact = render(torch.float32)
+    print(f"\nHalf precision's relative error ({prompt.frames} frames, {steps} steps)")
     old_card = choose_dtype("auto", device) == torch.float16
     for dtype in [torch.float16] if old_card else [torch.bfloat16, torch.float16]:
-        mel = new_mel(dtype)
-        error, worst = relative_error([mel], [exact]), (mel - exact).abs().max()
-        print(f"  {dtype!s:<20}relative {error:.1e}, at worst {worst:.1e}")
+        mel, wave = (relative_error([a], [b]) for a, b in zip(render(dtype), exact, strict=True))
+        print(f"  {dtype!s:<20}mel {mel:.1e}, sound {wave:.1e}")
 
 
 def run(model, options):
