@@ -15,7 +15,7 @@ VEDIC_NASALS = "\u0900\u1ce9-\u1cec\u1cee-\u1cf1\u1cfa\ua8f2-\ua8f7"
 
 _IGNORED = re.compile(f"[{INVISIBLE}\\s]")
 _SIGN_OF = dict(zip("अआइईउऊऋॠऌॡएऐओऔ", ["", *"ािीुूृॄॢॣेैोौ"], strict=True))
-_CLUSTER = f"(?:{CONSONANT}्)*{CONSONANT}"
+_CLUSTER = f"(?:{CONSONANT}्){{0,5}}{CONSONANT}"
 
 # Letters that indic-transliteration passes over, as others that it knows.
 _RESPELLED = str.maketrans(
@@ -30,7 +30,7 @@ _MENDS = [
     (re.compile(pattern), replacement)
     for pattern, replacement in [
         (f"[{ACCENTS}]", ""),
-        (f"[{VEDIC_NASALS}]्?|(?<=.)(?:ग्)+[ंँ]", "ं"),
+        (f"[{VEDIC_NASALS}]्?|(?<=.)(?:ग्){{1,2}}[ंँ]", "ं"),
         # What converters leave of old fonts: ṝ with a dot, and i where it was drawn.
         ("ृ़", "ॄ"),
         ("़", ""),
@@ -56,12 +56,14 @@ _MENDS = [
 ]
 _HALTED_VOWEL = re.compile(f"्({VOWEL})")
 _SOUND = re.compile(f"{CONSONANT}्|(?:{CONSONANT}{VOWEL_SIGN}?|{VOWEL})[ंँ]?ः?|[ऽॐ]")
+_UNSAYABLE = re.compile(f"(?:{CONSONANT}्[ऽंँः]*){{8}}|ऽ{{8}}")
 _DEVANAGARI = re.compile("[\u0900-\u0963]*")
 
 # Bengali and Odia usually write b and v with one letter. These are the common stems with b.
 _B_STEMS = re.compile(
-    "(?<=म्)व|व(?=्[दधज]|्र(?:ह्म|ाह्म|ू|व|ुव)|[ुो](?:ध|द्ध)|न्ध|द्ध|ध्[नय]|ाध|ह[ुूवि]|ाह[ुूव]|ाहो"
-    "|ाह्य|ीज|ि(?:भ[र्े]|म्|न्दु|ल्व)|भ[ू्]|ृह|ाण(?!ी))|(?:(?<![के])|^)व(?=ा?ल(?!्[लकम]|[यम]))"
+    "(?<=म्)व|(?<=पि)व(?=[तन्ेस])|(?<=महा)व(?=ल|ाहो)|^व(?=ा[धण](?!ी)|ा?ल(?![्यि]))"
+    "|व(?=्[दधज]|्र(?:ा?ह्म|ू|व|ुव)|[ुो](?:ध|द्ध)|ा?न्ध|द्ध|ध्न|ह[ुूवि]|ाह[ुू]|ाह्[यव]|ाष्प|ीज"
+    "|ि(?:भर्|भेत|म्|न्दु|ल्व)|भूव|ृह)"
 )
 
 
@@ -92,7 +94,7 @@ def mend(word: str) -> tuple[str, str] | None:
     word = word.translate(_PLAINER)
     for pattern, replacement in _MENDS:
         word = pattern.sub(replacement, word)
-    if not _DEVANAGARI.fullmatch(word):
+    if not _DEVANAGARI.fullmatch(word) or _UNSAYABLE.search(word):
         return None
     word = fuse(word)
     return "".join(_SOUND.findall(word)), _SOUND.sub("", word)

@@ -39,6 +39,7 @@ WORD = _word(r"~")
 ITRANS_WORD = _word(r"~|\^(?=[iIa-z])|\.[anmhN]|(?<=\w)\\['`_\"]")
 
 _BRACKETED_SOUND = _compile(r"\((?:[गగಗ](?:[्్್]|ु)[ंँంಂ]|gm|g[ṃṁ]|gu[ṃṁM])\)|\{\\m\+\}")
+_BRACKETED_AVAGRAHA = _compile(r"(?<=[\p{M}²³⁴₂₃₄])\([அఅಅඅ]\)")
 _PAIRS = {"(": ")", "[": "]", "{": "}", "<": ">", "⟨": "⟩", "〈": "〉", "（": "）"}
 _BRACKET = _compile(f"[{regex.escape(''.join([*_PAIRS, *_PAIRS.values()]))}]")
 # A bracket left open for longer than this is a slip, and must not swallow what follows.
@@ -68,7 +69,8 @@ _SIGLUM = _compile(
 _STAND_INS = [
     (_compile(pattern), meant)
     for pattern, meant in [
-        (rf"{_AFTER_INDIC}(?:S{{1,2}}(?!\p{{Latin}})|[s$'’]{{1,2}}(?={_INDIC}))", "ऽ"),
+        (rf"{_AFTER_INDIC}(?:S{{1,2}}(?!\p{{Latin}})|[s$]{{1,2}}(?={_INDIC}))", "ऽ"),
+        (rf"(?<=[ाेो])['’]{{1,2}}(?={_INDIC})", "ऽ"),
         (rf"(?<!\p{{Latin}})S{{1,2}}(?={_INDIC})", "ऽ"),
         (rf"(?<={_LATIN}-?)['’‘ʼ`]{{1,2}}(?=\p{{Latin}})", "ऽ"),
         (r"(?<=(?:[eoāēōA]|\u0304)[\s\-|/]{1,12}|^\s{0,12}-?)['’ʼ](?=\p{Ll})", "ऽ"),
@@ -81,7 +83,7 @@ _STAND_INS = [
 ]
 # After these words a colon is punctuation: none of them takes a visarga.
 _NO_VISARGA = (
-    r"(?<![उुो]वाच|[uo]vāca|[uo]vAca|[ಉುೋ]ವಾಚ|[ఉుో]వాచ|[्ंः್ಂಃ్ంః]"
+    r"(?<![उुो]वाच|[uo]v(?:ā|a\u0304|A)ca|[ಉುೋ]ವಾಚ|[ఉుో]వాచ|[्ंः್ಂಃ్ంః]"
     r"|(?<![\p{L}\p{M}])(?:च|हि|इति|अपि|आह|ca|hi|iti|api|āha)|[यत]था|ाह|[yt]athā)"
 )
 _INDIC_COLON = _compile(rf"[:：](?<={_INDIC}[{INVISIBLE}]{{0,3}}{_NO_VISARGA}.)")
@@ -100,6 +102,7 @@ def tidy(lines: Sequence[str]) -> list[str]:
 
 def _tidy(line: str, colon_is_visarga: bool) -> str:
     line = _BRACKETED_SOUND.sub(lambda found: "ं".ljust(len(found[0]), _JOINER), line)
+    line = _BRACKETED_AVAGRAHA.sub(f"ऽ{_JOINER * 2}", line)
     line = _INDIC_COLON.sub("ः", line.replace(HIDDEN, " "))
     if colon_is_visarga:
         line = _ROMAN_COLON.sub("ः", line)
@@ -122,11 +125,11 @@ def hide_brackets(lines: Sequence[str]) -> list[str]:
             if found[0] in _PAIRS:
                 opened.append((_PAIRS[found[0]], number, found.start()))
             elif opened and opened[-1][0] == found[0]:
-                start = opened.pop()[1:]
-                if number - start[0] <= _BRACKET_LINES:
-                    while closed and closed[-1][0] > start:
+                opening = opened.pop()[1:]
+                if number - opening[0] <= _BRACKET_LINES:
+                    while closed and closed[-1][0] > opening:
                         closed.pop()
-                    closed.append((start, (number, found.end())))
+                    closed.append((opening, (number, found.end())))
     letters = {at: list(lines[at]) for (a, _), (b, _) in closed for at in range(a, b + 1)}
     for (first, start), (last, end) in closed:
         for at in range(first, last + 1):

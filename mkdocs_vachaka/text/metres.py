@@ -24,6 +24,8 @@ _MORE_RECIPES = {
     "indirā": ["na ra ra la ga"],
     "prabhāvatī": ["ta bha sa ja ga"],
     "mṛgendramukha": ["na ja ja ra ga"],
+    "pathyā": ["sa ja sa ya la ga"],
+    "pramadā": ["na ja bha ja la ga"],
     "tūṇaka": ["ra ja ra ja ra"],
     "pañcacāmara": ["ja ra ja ra ja ga"],
     "citralekhā": ["ma bha na ya ya ya"],
@@ -172,6 +174,8 @@ def _by_morae() -> Iterable[Metre]:
 
 
 METRES = (*_fixed(), *_families(), *_by_morae())
+METRE_NAMES = tuple(dict.fromkeys(metre.name for metre in METRES))
+READ_METRES = {metre.name for metre in METRES if metre.read}
 
 
 @lru_cache(maxsize=1024)

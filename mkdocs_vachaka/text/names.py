@@ -6,13 +6,14 @@ from collections.abc import Collection, Iterator
 from functools import lru_cache
 
 from indic_transliteration import sanscript
-from rapidfuzz import process
+from rapidfuzz import fuzz, process
 
 from mkdocs_vachaka.errors import VachakaError
 from mkdocs_vachaka.text.letters import from_indic
 from mkdocs_vachaka.text.roman import ASCII_SCHEMES
 from mkdocs_vachaka.text.words import indic_script
 
+_MOST_LISTED = 20
 _OTHER_NAMES = {
     "śloka": "anuṣṭubh",
     "vaṃśasthavila": "vaṃśastha",
@@ -20,6 +21,9 @@ _OTHER_NAMES = {
     "mālabhāriṇī": "aupacchandasika",
     "nardaṭaka": "narkuṭaka",
     "kanakamañjarī": "indirā",
+    "mahāmālikā": "nārāca",
+    "dhṛtaśrī": "pañcakāvalī",
+    "kalahaṃsa": "nandinī",
     "pajjhaṭikā": "pādākulaka",
 }
 # Applied in turn, these leave what all spellings of a name share.
@@ -48,15 +52,19 @@ def require_name(name: str, choices: Collection[str], what: str) -> str:
     if found := find_name(name, choices):
         return found
     folded = {choice: _fold(choice) for choice in choices}
-    close = process.extractOne(_fold(name[:100]), folded, score_cutoff=60)
-    hint = f"Did you mean {close[2]}?" if close else f"Choose from: {', '.join(choices)}."
+    close = process.extract(_fold(name[:100]), folded, scorer=fuzz.ratio, limit=_MOST_LISTED)
+    if close and close[0][1] >= 60:
+        hint = f"Did you mean {close[0][2]}?"
+    else:
+        lead = "Choose from" if len(choices) <= _MOST_LISTED else "The nearest are"
+        hint = f"{lead}: {', '.join(choice for _, _, choice in close)}."
     raise VachakaError(f"Unknown {what} “{name[:100]}”. {hint}")
 
 
 @lru_cache(maxsize=1024)
 def _find(name: str, choices: tuple[str, ...]) -> str | None:
     for choice in choices:
-        if unicodedata.normalize("NFC", choice) == unicodedata.normalize("NFC", name):
+        if _romanised(choice) == _romanised(name):
             return choice
     for key in _keys(name[:100]):
         for choice in choices:
@@ -80,10 +88,15 @@ def _key(name: str) -> str:
 
 
 @lru_cache(maxsize=1024)
-def _fold(name: str) -> str:
+def _romanised(name: str) -> str:
     if script := indic_script(name):
         name = sanscript.transliterate(from_indic(name, script), "devanagari", "iast")
-    name = unicodedata.normalize("NFD", name.lower())
+    return unicodedata.normalize("NFD", name)
+
+
+@lru_cache(maxsize=1024)
+def _fold(name: str) -> str:
+    name = _romanised(name).lower()
     for pattern, replacement in _FOLDS:
         name = pattern.sub(replacement, name)
     return name

@@ -6,13 +6,16 @@ from dataclasses import dataclass
 from rapidfuzz.distance import Levenshtein
 
 from mkdocs_vachaka.text.limits import LONGEST_PIECE, PROSE_PIECE
+from mkdocs_vachaka.text.metres import READ_METRES
 from mkdocs_vachaka.text.names import find_name
-from mkdocs_vachaka.text.pieces import Run, cut_at, is_scrap, make_pieces
+from mkdocs_vachaka.text.pieces import Run, cut_at, is_scrap, make_pieces, size
 from mkdocs_vachaka.text.plan import Finding, Kind, Part
 from mkdocs_vachaka.text.scansion import Fit, Scanned
 from mkdocs_vachaka.text.structure import OM
 from mkdocs_vachaka.text.syllables import AKSHARA
-from mkdocs_vachaka.text.tunes import tunes_for
+from mkdocs_vachaka.text.tunes import SPARE_TUNE, tunes_for
+
+_LONGEST_SHORT_HALF = 20
 
 
 @dataclass
@@ -30,16 +33,16 @@ class Draft:
 
 
 def join_scraps(drafts: Sequence[Draft]) -> list[Draft]:
-    """Join each scrap to what follows it, unless that is a verse and prose comes before."""
+    """Join each scrap to what follows it, unless that is a verse and its own part has more."""
     slots = [(draft, run) for draft in drafts for run in draft.runs]
     kept: Run | None = None
-    kept_is_prose = False
+    kept_in: Draft | None = None
     for index, (draft, run) in enumerate(slots):
         following = slots[index + 1] if index + 1 < len(slots) else None
         if not is_scrap(run) or not (following or kept):
-            kept, kept_is_prose = run, draft.is_prose
+            kept, kept_in = run, draft
             continue
-        spares_verse = following and not following[0].is_prose and kept_is_prose
+        spares_verse = following and not following[0].is_prose and kept_in is draft
         if kept and (not following or (spares_verse and run[-1].spoken not in OM)):
             kept += run
         elif following:
@@ -60,8 +63,10 @@ def finish(
         cut, notices = make_pieces(run, LONGEST_PIECE if chanted else PROSE_PIECE, draft.is_prose)
         pieces += cut
         findings += notices
-    tune = draft.metre if chanted and not (draft.fit and draft.fit.metre.read) else None
-    in_bank = (find_name(name, references) for name in tunes_for(tune))
+    tune = draft.metre if chanted and draft.metre not in READ_METRES else None
+    # A verse in no metre takes the long tune if its halves are too long for a śloka's.
+    long_lined = chanted and not draft.metre and max(map(size, draft.runs)) > _LONGEST_SHORT_HALF
+    in_bank = (find_name(n, references) for n in tunes_for(SPARE_TUNE if long_lined else tune))
     used = ref or next(filter(None, in_bank), min(references))
     borrowed = tune is not None and used != find_name(tune, references)
     if borrowed and not ref:
@@ -83,7 +88,8 @@ def near_misses(tokens: Run, fit: Fit) -> Iterator[Finding]:
     for number, (pada, run) in enumerate(zip(padas, runs, strict=True), 1):
         if pada.weights != pada.nearest:
             syllables = [(a, token) for token in run for a in AKSHARA.findall(token.spoken)]
-            at = min(Levenshtein.editops(pada.weights, pada.nearest)[0].src_pos, len(syllables) - 1)
+            edit = next(iter(Levenshtein.editops(pada.weights, pada.nearest)))
+            at = min(edit.src_pos, len(syllables) - 1)
             akshara, token = syllables[at]
             place = f"syllable {at + 1} ({akshara} in {token.spoken[:40]})"
             faults.append(f"pāda {number} {_fault(pada, at, place)}")

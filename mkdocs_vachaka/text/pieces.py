@@ -71,6 +71,8 @@ def make_pieces(run: Run, limit: int, prose: bool) -> tuple[list[Piece], list[Fi
 def _cuts(words: Sequence[Run], limit: int, prose: bool) -> list[int]:
     """The cheapest places to cut, with the two ends."""
     offsets = [0, *accumulate(map(size, words))]
+    # In chant the pāda's end, at the middle, matters more than how a word ends.
+    weight = 0.001 if limit == LONGEST_PIECE else 1.0
     best = [(0.0, 0)]
     for end in range(1, len(words) + 1):
         options = []
@@ -87,7 +89,7 @@ def _cuts(words: Sequence[Run], limit: int, prose: bool) -> list[int]:
             options.append((best[start][0] + cost, start))
         total, start = min(options)
         if end < len(words):
-            total += _cut_cost(words[end - 1][-1], words[end][0], prose)
+            total += _cut_cost(words[end - 1][-1], words[end][0], prose) * weight
         best.append((total, start))
     cuts = [len(words)]
     while cuts[-1]:
@@ -99,13 +101,11 @@ def _cut_cost(before: Token, after: Token, prose: bool) -> float:
     if prose and after.gap >= Gap.COMMA and after.gap != Gap.LINE:
         return _AT_COMMA
     incomplete = not _COMPLETE.search(before.spoken) or bool(_BOUND.search(before.spoken))
-    cost = (
+    return (
         _INCOMPLETE * incomplete
         + _BEFORE_VOWEL * bool(_OPENS_WITH_VOWEL.match(after.spoken))
         + _BEFORE_ENCLITIC * (after.spoken in _ENCLITICS or before.spoken == "ॐ")
     )
-    # In a verse the pāda's end, at the middle, matters more than how a word ends.
-    return cost if prose else cost / 1000
 
 
 def _within_limit(word: Run) -> list[Run]:
@@ -132,6 +132,7 @@ def _split(token: Token, syllables: int) -> tuple[Token, Token]:
     # A nasal or r that opens a cluster belongs to the syllable before.
     if re.match(f"[ङञणनमर]्(?![यवर]){CONSONANT}|म्[यव]", token.spoken[at:]):
         at += 2
+    token = replace(token, shares_range=True)
     head = replace(token, spoken=token.spoken[:at], syllables=syllables)
     rest = token.spoken[at:]
     return head, replace(token, spoken=rest, syllables=count_syllables(rest), gap=Gap.SPACE)
@@ -155,8 +156,12 @@ def _fused(tokens: Sequence[Token]) -> Iterator[Token]:
 
 def _piece(words: Sequence[Run]) -> Piece:
     shown: list[Word] = []
+    shared = False
     for token in (token for word in words for token in word):
-        if shown and (token.attached or shown[-1][:3] == (token.line, token.start, token.end)):
+        # A range that another piece has too must not grow.
+        attached = token.attached and not (shared or token.shares_range)
+        shared = token.shares_range
+        if shown and (attached or shown[-1][:3] == (token.line, token.start, token.end)):
             last = shown[-1]
             shown[-1] = last._replace(end=token.end, spoken=fuse(last.spoken + token.spoken))
         else:

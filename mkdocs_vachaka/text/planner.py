@@ -6,7 +6,7 @@ from itertools import groupby, pairwise
 
 from mkdocs_vachaka.errors import VachakaError
 from mkdocs_vachaka.text.limits import PROSE_PIECE, limit_finding
-from mkdocs_vachaka.text.metres import METRES
+from mkdocs_vachaka.text.metres import METRE_NAMES, READ_METRES
 from mkdocs_vachaka.text.names import find_name, require_name
 from mkdocs_vachaka.text.parts import Draft, finish, join_scraps, near_misses
 from mkdocs_vachaka.text.pieces import Run, cut_at, size
@@ -17,9 +17,6 @@ from mkdocs_vachaka.text.structure import OM, find_speakers, find_verses
 from mkdocs_vachaka.text.tokens import Gap, tokenise
 from mkdocs_vachaka.text.tunes import REFERENCES
 from mkdocs_vachaka.text.words import read_words
-
-_METRE_NAMES = tuple(dict.fromkeys(metre.name for metre in METRES))
-_READ_METRES = {metre.name for metre in METRES if metre.read}
 
 
 def plan_block(
@@ -67,8 +64,8 @@ def _plan(
         ref = ref and require_name(ref, references, "reference")
         if metre:
             # A site's own bank may hold a metre that the table lacks.
-            known = find_name(metre, _METRE_NAMES)
-            metre = known or require_name(metre, (*_METRE_NAMES, *references), "metre")
+            known = find_name(metre, METRE_NAMES)
+            metre = known or require_name(metre, (*METRE_NAMES, *references), "metre")
     except VachakaError as error:
         return Plan((), (Finding("error", "option", str(error)),), "devanagari")
 
@@ -124,7 +121,7 @@ class _Drafter:
 
     def _verse(self, tokens: Run, runs: list[Run], fit: Fit | None) -> Draft:
         metre = self.metre or (fit.metre.name if fit else None)
-        kind = self.kind or ("read" if metre in _READ_METRES else "chant")
+        kind = self.kind or ("read" if metre in READ_METRES else "chant")
         if fit and fit.metre.name == metre:
             self.findings += near_misses(tokens, fit)
             return Draft(kind, metre, runs, fit)

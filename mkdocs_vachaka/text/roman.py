@@ -23,16 +23,16 @@ _ENGLISH = re.compile(
 )
 # These could be Sanskrit, but a line with several of them is English.
 _PERHAPS_ENGLISH = re.compile("(?i)is|are|in|on|or|it|as|at|be|him|has|have|not|note|here|some")
-_HIATUS = "[eo][aeiou]|[iu][aeiou]|a[aeo]"
+_HIATUS = "[eo][aeiou]|[iu][aeiou]|aa"
 _ENGLISH_ENDING = "(?:[lrs]d|[lnps]t|[cln]k|ng|[^aeiouAIUEOR]s|ll|tch|ght)$"
 _MISPLACED_SIGN = "^[MH]|[b-df-hj-np-tv-z][MH]"
 _ILL_FORMED = {
     "hk": re.compile(
-        rf"[BCEFKOPQVWXYZfqwx.^]|[szS]h|kz|R[aeiouAIU]|~[nN]|{_HIATUS}|{_MISPLACED_SIGN}"
+        rf"[BCEFKOPQVWXYZfqwx.^]|[szS]h|R[aeiouAIU]|~[nN]|{_HIATUS}|{_MISPLACED_SIGN}"
     ),
     "itrans": re.compile(
         r"[BEFKOPQVWXZfqz]|J(?!N)|G(?!Y)|(?<!G)Y|(?<!R)R(?![R^][iI])|\.[^anmhN]|ksh"
-        rf"|e[aiou]|o[aeiu]|i[aeou]|u[aeio]|a[eo]|{_MISPLACED_SIGN}"
+        rf"|e[aiou]|o[aeiu]|i[aeou]|u[aeio]|{_MISPLACED_SIGN}"
     ),
     "slp1": re.compile(rf"[VZ.^]|[kgcjtdpbTDCszS]h|~[nN]|a[iu]|{_HIATUS}|^[MH]"),
 }
@@ -40,10 +40,10 @@ _ILL_FORMED = {
 _UNLIKELY = {
     "hk": re.compile(
         "^[TDN]|^S(?![ao][TDSN])|S[cr]|aS[aiu]|[GJ][aAo](?<!jJ.)|N[kg]"
-        "|^cha$|[AM]cha|chch|ch(?:aiv|it|ar|ak|et)"
+        "|kz|[sn]T|nD|(?<![cJr])ch(?!id|in[adn]|Ay|Ad|and(?!r)|att?r|al|av|ed)|rchi"
     ),
-    "itrans": re.compile("c(?!h)|S(?!h)|^[TDN]"),
-    "slp1": re.compile("^[RNYWQJ]|^z(?![ao][wqzR])|z[cr]|az|[kr]S|S[TN]|N[aAiIeo]|jJ|Jc|Gg"),
+    "itrans": re.compile("c(?!h)|S(?!h)|^[TDN]|[sn]T|nD|chin[dn]|ched|chAyA"),
+    "slp1": re.compile("^[RNYWQJ]|^z(?![ao][wqzR])|z[cr]|az|[kr]S|S[TN]|N[aAiIeo]|jJ|Jc|G[kg]"),
 }
 _LOOK_ALIKE = re.compile("ṛi|ṝi|[śṣs]h|chh|^cha$")
 
@@ -117,7 +117,7 @@ def _ascii_scheme(words: Sequence[str]) -> str:
         # Older ITRANS has ksh for kṣ, as informal spelling does, but it marks retroflexes too.
         ill["itrans"] = [w for w in ill["itrans"] if _ill_formed(_modern_itrans(w), "itrans")]
     fewest = min(ill.values(), key=len)
-    if not marked or len(fewest) > max(_ILL_FORMED_SHARE * len(words), len(words) >= 8):
+    if not marked or len(fewest) > max(_ILL_FORMED_SHARE * len(words), len(words) >= 6):
         raise VachakaError(
             f"{_examples(fewest or words)} is Roman text in no known scheme: long vowels and "
             f"retroflexes would be lost. {_REMEDY}"

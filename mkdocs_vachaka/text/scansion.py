@@ -73,11 +73,11 @@ def best_fit(halves: tuple[str, ...], named: str | None = None) -> Fit | None:
     candidates = dict.fromkeys(metre for half in halves for metre in _suggested(half))
     fits = [fit for metre in candidates if (fit := fit_to(metre, halves, named))]
     best = max(fits, key=lambda fit: fit.bits, default=None)
-    if best and best.slips > 1 and best.metre.first[0].longest == 11:
-        # Several odd pādas that are all good epic ones are the epic's freedom, not typos.
-        free = (fit for fit in fits if fit.metre.name == "triṣṭubh" and not fit.slips)
-        if best.metre.name != named and (epic := next(free, None)):
-            return epic._replace(bits=max(best.bits, epic.bits))
+    if best and best.metre.first[0].longest == 11 and best.metre.name != named:
+        # Several odd pādas that are good epic ones are the epic's freedom, not typos.
+        for fit in fits:
+            if fit.metre.name == "triṣṭubh" and fit.slips <= best.slips - 2:
+                return fit._replace(bits=best.bits)
     return best
 
 
@@ -86,49 +86,63 @@ def fit_to(metre: Metre, halves: tuple[str, ...], named: str | None = None) -> F
     for index, weights in enumerate(halves):
         odd, even = half = metre.half(index)
         wrong = _divide(weights, half)[0]
-        if wrong > _MOST_SLIPS:
+        # Little is left of a very short pāda with a slip in it.
+        if wrong > (_MOST_SLIPS if odd.longest >= 8 else 0):
             return None
         slips += wrong
         bits += odd.bits + even.bits + _LENGTH_BITS - _SLIP_BITS[wrong]
     return Fit(metre, halves, slips, bits + _NAMED_BITS * len(halves) * (metre.name == named))
 
 
+def _by_half() -> dict[Half, list[Metre]]:
+    metres = defaultdict(list)
+    for metre in METRES:
+        for half in dict.fromkeys((metre.first, metre.second)):
+            metres[half].append(metre)
+    return metres
+
+
+def _by_form(position: int) -> dict[str, list[Half]]:
+    """For each form of a pāda, the halves that have it in this position."""
+    halves = defaultdict(list)
+    for half in _METRES_OF:
+        for form in half[position].forms:
+            halves[form].append(half)
+    return halves
+
+
+_METRES_OF = _by_half()
+_OPENINGS, _CLOSINGS = _by_form(0), _by_form(1)
+
+
 @lru_cache(maxsize=_CACHED)
 def is_half_verse(weights: str) -> bool:
-    return any(
-        not _divide(weights, half)[0]
-        for metre in _suggested(weights)
-        for half in (metre.first, metre.second)
-    )
+    """Whether this is a faultless half of some verse."""
+    for cut in range(4, len(weights) // 2 + 5):
+        for _, even in _OPENINGS.get(weights[:cut], ()):
+            if weights[cut:] in even.forms:
+                return True
+    return _repeats(weights)
 
 
-def _index(position: int) -> dict[str, list[tuple[Metre, range]]]:
-    """For each form of a pāda: the metres that have it here, and the lengths of their halves."""
-    index = defaultdict(list)
-    for metre in METRES:
-        for odd, even in dict.fromkeys((metre.first, metre.second)):
-            shortest, longest = odd.shortest + even.shortest, odd.longest + even.longest
-            entry = metre, range(shortest - _MOST_SLIPS, longest + _MOST_SLIPS + 1)
-            for form in (odd, even)[position].forms:
-                index[form].append(entry)
-    return index
-
-
-_OPENINGS, _CLOSINGS = _index(0), _index(1)
+def _repeats(weights: str) -> bool:
+    middle = len(weights) // 2
+    return middle >= 8 and weights[: middle - 1] == weights[middle:-1]
 
 
 @lru_cache(maxsize=_CACHED)
 def _suggested(weights: str) -> tuple[Metre, ...]:
     """The metres in which at least one pāda of this half is faultless."""
     size = len(weights)
-    found = [
-        metre
-        for cut in range(4, size - 3)
-        for entries in (_OPENINGS.get(weights[:cut], ()), _CLOSINGS.get(weights[cut:], ()))
-        for metre, lengths in entries
-        if size in lengths
-    ]
-    if size >= 16 and weights[: size // 2 - 1] == weights[size // 2 : -1]:
+    found = []
+    for length in range(4, min(size - 3, size // 2 + 7)):
+        openings, closings = _OPENINGS.get(weights[:length]), _CLOSINGS.get(weights[-length:])
+        for halves, other in ((openings, 1), (closings, 0)):
+            for half in halves or ():
+                rest = half[other]
+                if rest.shortest - _MOST_SLIPS <= size - length <= rest.longest + _MOST_SLIPS:
+                    found += _METRES_OF[half]
+    if _repeats(weights):
         found.append(unlisted(weights[: size // 2]))
     return tuple(dict.fromkeys(found))
 

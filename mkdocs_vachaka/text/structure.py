@@ -4,12 +4,14 @@ Each way of reading some tokens as a verse earns its metre's evidence, less a co
 whatever is unusual about its punctuation. The reading of the whole that earns most wins.
 """
 
+import math
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
+from mkdocs_vachaka.text.metres import METRES
 from mkdocs_vachaka.text.scansion import (
     LONGEST_HALF,
     SHORTEST_HALF,
@@ -27,12 +29,20 @@ OM = ("ॐ", "ओम्")
 _VERSE = 4.0
 _LONE_HALF = 8.0
 _THIRD_HALF = 2.5
+_LONE_SLIP = 3.0
+# For each end of a lone half that is not a stanza's end.
+_SET_OFF, _BARE_LINE_END, _MID_LINE = 0.75, 1.5, 3.0
+# For each such end of a verse with several slips.
+_FAULTY_IN_PROSE = 2.0
+# For a verse with no mark at its middle or its end.
+_RUN_TOGETHER = 16.0
+_BEFORE_ITI = 3.0
 # By the gap at that place.
 _STARTS = (8.0, 1.5, 0.5, 0.0, 0.0, 0.0)
 _MIDDLE = (2.5, 1.0, 0.5, 0.0, 7.0)
 _ENDS = (8.0, 2.5, 2.0, 1.0, 0.0, 0.0)
 _AFTER_A_PADA = (0.0, 0.0, 0.0, 1.0, 5.0)
-_INSIDE_A_PADA = (0.0, 0.0, 0.5, 5.0, 16.0)
+_INSIDE_A_PADA = (0.0, 0.0, 0.3, 5.0, 16.0)
 _INSIDE_A_WORD = 6.0
 # A litany's lines are alike enough to scan by chance, and each starts with ॐ.
 _INNER_OM = 7.0
@@ -148,6 +158,8 @@ class _Search:
                 for verse in self._two_halves(first, last):
                     yield verse
                     yield from self._three_halves(verse, ahead)
+            if ahead and self.offsets[ahead[0]] - self.offsets[first] > 32:
+                yield from self._run_together(first, ahead[0])
             if start < first < end and Gap.LINE <= self.gaps[first] <= Gap.DANDA:
                 yield from self._quoted(first, start, end)
 
@@ -158,17 +170,21 @@ class _Search:
         cost = _LONE_HALF
         for at, free in ((start, self.openings), (end, self.before_speaker)):
             if self.gaps[at] < Gap.DOUBLE_DANDA and at not in free:
-                cost += 0.75 if self.tokens[at].set_off else 3.0
+                beside_prose = _SET_OFF if self.tokens[at].set_off else _MID_LINE
+                cost += _BARE_LINE_END if self.gaps[at] == Gap.LINE else beside_prose
         fit = best_fit((weights,), self.named)
-        # Metres that count morae are too easily met by chance to be known from one half.
-        if fit and fit.metre.first[0].longest - fit.metre.first[0].shortest < 4:
-            yield self._verse(start, end, fit, cost + 3.0 * fit.slips)
+        # A metre whose length varies is too easily met by chance to be known from one half.
+        if fit and fit.metre.first[0].longest == fit.metre.first[0].shortest:
+            yield self._verse(start, end, fit, cost + _LONE_SLIP * fit.slips)
 
     def _two_halves(self, start: int, end: int) -> Iterator[Verse]:
         if not 2 * SHORTEST_HALF <= self.offsets[end] - self.offsets[start] <= 2 * LONGEST_HALF:
             return
         edges = _VERSE + self._edges(start, end)
+        has_danda = max(self.gaps[start + 1 : end], default=Gap.SPACE) >= Gap.DANDA
         for cost, middle in self._middles(start, end):
+            if has_danda and _MIDDLE[Gap.SPACE] <= cost <= _INSIDE_A_WORD:
+                continue
             halves = (
                 self.weights[self.offsets[start] : middle],
                 self.weights[middle : self.offsets[end]],
@@ -177,7 +193,10 @@ class _Search:
             if cost > _MIDDLE[Gap.COMMA] and not any(map(is_half_verse, halves)):
                 continue
             fit = best_fit(halves, self.named)
-            if fit and not (fit.slips and cost == _INSIDE_A_WORD):
+            if not fit or (cost == _INSIDE_A_WORD and (fit.slips or fit.metre not in METRES)):
+                continue
+            # A very short metre is easily seen in one half of a longer.
+            if cost <= _MIDDLE[Gap.COMMA] or fit.metre.first[0].longest >= 8:
                 yield self._verse(start, end, fit, edges + cost)
 
     def _three_halves(self, verse: Verse, ahead: Sequence[int]) -> Iterator[Verse]:
@@ -204,10 +223,23 @@ class _Search:
             for start in starts:
                 halves = self._weights(start, middle), self._weights(middle, end)
                 if (fit := best_fit(halves, self.named)) and not fit.slips:
-                    # Prose seldom opens a clause with इति, but it closes most quotations.
-                    closed = end < len(self.tokens) and self.tokens[end].spoken.startswith("इत")
-                    cost = _VERSE + self._edges(start, end) - 5.0 * (closed and not self.gaps[end])
+                    cost = _VERSE + self._edges(start, end)
                     yield self._verse(start, end, fit, cost)
+
+    def _run_together(self, start: int, limit: int) -> Iterator[Verse]:
+        """Faultless verses, one after another, in a line with no marks."""
+        while verses := [
+            Verse(start, end, fit, fit.bits - _RUN_TOGETHER)
+            for middle in self._reach(start, limit, 1)
+            if self._is_half(start, middle)
+            for end in self._reach(middle, limit, 1)
+            if self._is_half(middle, end)
+            and (fit := best_fit((self._weights(start, middle), self._weights(middle, end))))
+            and not fit.slips
+        ]:
+            verse = max(verses, key=lambda each: each.bits / len("".join(each.fit.halves)))
+            yield verse
+            start = verse.end
 
     def _reach(self, origin: int, limit: int, step: int) -> Iterator[int]:
         for at in range(origin + step, limit + step, step):
@@ -225,18 +257,18 @@ class _Search:
         low = bisect_left(self.offsets, centre - _OFF_CENTRE, start + 1, end)
         high = bisect_right(self.offsets, centre + _OFF_CENTRE, start + 1, end)
         near = {self.offsets[at]: self.gaps[at] for at in range(low, high)}
-        marked = [(_MIDDLE[gap], at) for at, gap in near.items() if gap >= Gap.LINE]
-        if marked:
-            return sorted(marked)
-        return sorted(
-            [(_MIDDLE[gap], at) for at, gap in near.items()]
-            + [(_INSIDE_A_WORD, centre)] * (centre not in near)
-        )
+        if any(gap >= Gap.LINE for gap in near.values()):
+            near = {at: gap for at, gap in near.items() if gap >= Gap.LINE or at == centre}
+        elif centre not in near:
+            return sorted([(_INSIDE_A_WORD, centre), *((_MIDDLE[g], at) for at, g in near.items())])
+        return sorted((_MIDDLE[gap], at) for at, gap in near.items())
 
     def _verse(self, start: int, end: int, fit: Fit, cost: float) -> Verse:
         if fit.slips and (hiatuses := self.hiatuses[end] - self.hiatuses[start]):
             spare = sum(len(pada.weights) - len(pada.nearest) for pada in fit.padas())
             cost -= _UNJOINED_VOWELS * max(0, min(spare, hiatuses))
+        if fit.slips > 1:
+            cost += _FAULTY_IN_PROSE * ((start not in self.openings) + (not self._closes(end)))
         if fit.bits > cost:
             origin = self.offsets[start]
             padas = list(accumulate(len(pada.weights) for pada in fit.padas()))
@@ -250,7 +282,10 @@ class _Search:
 
     def _edges(self, start: int, end: int) -> float:
         cost = 0.0 if start in self.openings else _STARTS[self.gaps[start]]
-        return cost + (0.0 if self._closes(end) else _ENDS[self.gaps[end]])
+        if self._closes(end):
+            return cost
+        quoted = self.tokens[end].spoken.startswith(("इति", "इत्य"))
+        return cost + min(_ENDS[self.gaps[end]], _BEFORE_ITI if quoted else math.inf)
 
     def _closes(self, at: int) -> bool:
         return self.gaps[at] >= Gap.DOUBLE_DANDA or at in self.before_speaker

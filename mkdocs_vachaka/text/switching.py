@@ -47,7 +47,8 @@ class _Switcher:
 
     def _segment(self, typed: str, tidy: str, spoken: bool) -> str:
         """Unspoken Sanskrit, as in a bracket, is converted too where it cannot be mistaken."""
-        out, done = [], 0
+        out: list[str] = []
+        done = 0
         for match in self.pattern.finditer(tidy):
             if word := self._devanagari(match, spoken):
                 out += self._punctuation(typed[done : match.start()]), _write(word, self.target)

@@ -31,6 +31,7 @@ class Token:
 
     `runs_on`: it is spoken as one word with the token before it. `attached`: it is also shown as
     one. `set_off`: a quotation mark, a dash or a line's end comes before it.
+    `shares_range`: it is a part of a shown word, and has the whole word's range.
     """
 
     line: int
@@ -42,6 +43,7 @@ class Token:
     runs_on: bool = False
     attached: bool = False
     set_off: bool = False
+    shares_range: bool = False
 
 
 _HYPHEN = r"[\-‐‑+]"
@@ -65,6 +67,7 @@ _SPEAKS = "(?:[उुो]वाच|[ऊूो]चुः|[ऊूो]चतुः)
 SPEAKS = regex.compile(f"{_SPEAKS}$")
 _SPEAKS_GLUED = regex.compile(f"{_SPEAKS}(?=[अ-हॐ])")
 MOST_SPEAKER_WORDS = 4
+_MOST_WITHOUT_A_VOWEL = 8
 
 
 def tokenise(reading: Reading) -> tuple[list[Token], list[Finding]]:
@@ -72,21 +75,25 @@ def tokenise(reading: Reading) -> tuple[list[Token], list[Finding]]:
     slash_is_danda = any(map(_SLASH_AS_DANDA.search, lines))
     has_dandas = any(mark in line for line in lines for mark in "।॥|")
     tokens: list[Token] = []
-    findings = []
+    findings: dict[tuple, Finding] = {}
     before, in_clause = None, 0
     for word in reading.words:
         between = _between(lines, before, word) if before else "॥1॥"
         if before and between.strip(" ") == "/" and (has_dandas or not slash_is_danda):
             alike = fuzz.ratio(before.spoken, word.spoken) >= 50
             if (between == "/" and not slash_is_danda) or (alike and has_dandas):
-                findings.append(_two_readings(lines, before, word))
+                findings[word[:2]] = _two_readings(lines, before, word)
                 before = word
                 continue
         token = _token(word, between)
+        if not token.syllables and _has_no_vowel(tokens[-_MOST_WITHOUT_A_VOWEL:]):
+            findings["no vowel", word.line] = _no_vowel(word)
+            before = word
+            continue
         in_clause = 0 if token.gap >= Gap.LINE else in_clause + 1
         tokens += _unglued(token, lines) if in_clause < MOST_SPEAKER_WORDS else [token]
         before = word
-    return tokens, findings
+    return tokens, list(findings.values())
 
 
 def _between(lines: Sequence[str], before: Word, word: Word) -> str:
@@ -115,9 +122,10 @@ def _token(word: Word, between: str) -> Token:
 
 def _gap(between: str) -> Gap:
     double = _DOUBLE.search(between)
-    if _NUMBERED.search(between) or (double and regex.search(r"\d", between.split("\n")[0])):
+    numbered = _NUMBERED.search(between)
+    if double and (numbered or regex.search(r"\d", between.split("\n")[0])):
         return Gap.VERSE_NUMBER
-    if double:
+    if double or numbered:
         return Gap.DOUBLE_DANDA
     if _SINGLE.search(between):
         return Gap.DANDA
@@ -139,7 +147,20 @@ def _unglued(token: Token, lines: Sequence[str]) -> list[Token]:
     if lines[token.line].startswith(head, token.start):
         cut = token.start + len(head)
         return [replace(first, end=cut), replace(second, start=cut)]
-    return [first, second]
+    return [replace(half, shares_range=True) for half in (first, second)]
+
+
+def _has_no_vowel(tokens: Sequence[Token]) -> bool:
+    return len(tokens) == _MOST_WITHOUT_A_VOWEL and not any(token.syllables for token in tokens)
+
+
+def _no_vowel(word: Word) -> Finding:
+    return Finding(
+        "warning",
+        "no vowel",
+        f"Line {word.line + 1} has more than {_MOST_WITHOUT_A_VOWEL} words in a row with no vowel, "
+        "which the voice cannot say. The rest are not recited. Put them in brackets.",
+    )
 
 
 def _two_readings(lines: Sequence[str], first: Word, second: Word) -> Finding:

@@ -123,7 +123,7 @@ class _Reader:
             if spoken.strip("ऽ"):
                 words.append(Word(number, match.start(), match.end(), spoken))
         if foreign:
-            cause = "are in no script that spells Sanskrit"
+            cause = "cannot be read as Sanskrit"
             if foreign[0][1]:
                 cause = f"are not {scheme} Sanskrit" if scheme else "are in Latin letters"
             quoted = " ".join(shown for shown, _ in foreign)[:80]

@@ -1,0 +1,177 @@
+"""However a verse is typed, it sounds the same, or a finding says why not."""
+
+import unicodedata
+
+import pytest
+from indic_transliteration import sanscript
+
+from tests.text.verses import FIRST, GITA, SECOND, outline, plan, shown, spoken, told
+
+IAST = (
+    "karmaṇyevādhikāraste mā phaleṣu kadācana |\nmā karmaphalaheturbhūrmā te saṅgo'stvakarmaṇi ||"
+)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"{FIRST}।\n\n{SECOND}।।2.47।।\n ",
+        f"{FIRST} | {SECOND} || 47 ||",
+        f"{FIRST} /\n{SECOND} // BhG_2.47 //",
+        f"{FIRST}/{SECOND}//",
+        f"{FIRST} l\n{SECOND} ll 47 ll",
+        f"{FIRST} .\n{SECOND} .. ४७ ..",
+        f"{FIRST} ॥\n{SECOND} ॥ २-४७ ॥",
+        f"{FIRST}\n{SECOND}",
+        f"{FIRST} {SECOND}",
+        f"{FIRST}{SECOND}",
+        f"BhG_02.047/1 {FIRST}\nBhG_02.047/2 {SECOND}",
+        f"02047a {FIRST}\n02047c {SECOND}",
+        f"1. {GITA} BG 2.47",
+        f"{GITA} भ.गी. २.४७ ॥",
+        f"{GITA} गीता २.४७ ॥",
+        f"“{FIRST},\n{SECOND}.” (2.47)",
+        f"\ufeff> A gloss\r\n{FIRST} ।\r\n\r\n> Another\r\n{SECOND} ॥\r\n",
+        GITA.replace(" ", "\n"),
+        GITA.replace("स्ते मा", "स्ते । मा").replace("र्मा ते", "र्मा । ते"),
+        GITA.replace("कर्मफलहेतु", "कर्म-फल-हेतु"),
+        GITA.replace("कर्मफलहेतु", "कर्म-\n-फल-\n  हेतु"),
+        GITA.replace("कर्मफलहेतु", "कर्म\u00ad\nफलहेतु"),
+        GITA.replace("ण्येवा", "ण्य्-एवा"),
+        GITA.replace("ण्येवा", "ण्य्-\nएवा"),
+        GITA.replace("ऽ", "S"),
+        GITA.replace("ऽ", "'"),
+        GITA.replace("ङ्ग", "ङ्\u200cग").replace("फले", "फ\u200bले"),
+        GITA.replace("फलेषु", "**फले**षु[^1]").replace("कदाचन", "_कदाचन_†"),
+        GITA.replace("फलेषु", "फलेषु (फलेऽपि\nवा) [पाठः (क)]"),
+        GITA.replace("ङ्गो", "ङ्गाे").replace("ते स", "तॆ स"),
+        IAST,
+        IAST.title().replace("'S", "’s"),
+        unicodedata.normalize("NFD", IAST),
+        IAST.replace("o's", "o 's").replace("karmaphala", "karma.phala."),
+    ],
+)
+def test_a_verse_sounds_the_same_however_it_is_typed(text):
+    assert spoken(text) == [FIRST, SECOND]
+    assert outline(text) == [("chant", "anuṣṭubh")]
+    assert told(text, "warning") == []
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        *("kannada", "telugu", "malayalam", "gujarati", "oriya", "assamese", "grantha", "sharada"),
+        *("siddham", "newa", "sinhala", "tamil_superscripted", "tamil_subscripted"),
+        *("iast", "iso", "hk", "itrans", "slp1"),
+    ],
+)
+def test_scripts_are_detected(script):
+    text = sanscript.transliterate(GITA, "devanagari", script)
+    assert spoken(text) == [FIRST, SECOND]
+    assert plan(text).script == {"assamese": "bengali"}.get(script, script.split("_")[0])
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("पुन:पुन: नम:", "पुनःपुनः नमः"),
+        ("श्रीभगवानुवाच:", "श्रीभगवानुवाच"),
+        ("nama: śivāya", "नमः शिवाय"),
+        ("निश्िचत्य तत्ित्रविधं भक्ित", "निश्चित्य तत्त्रिविधं भक्ति"),
+        ("पितृ़णाम् दृढ़म्", "पितॄणाम् दृढम्"),
+        ("अात्मा अोजः", "आत्मा ओजः"),
+        ("स्विदासी३त् ओ३म्", "स्विदासीत् ओम्"),
+        ("गणपतिꣳ इदᳪ हविग्ं त्वा(गुं) प्रिय ꣳ", "गणपतिं इदं हविं त्वां प्रियं"),
+        ("gaNapati{\\m+} havAmahe vAk.h ShaT", "गणपतिं हवामहे वाक् षट्"),
+        ("ಶಾ೦ತಾಕಾರ೦ ಓಂ", "शांताकारं ॐ"),
+        ("ഭഗവാൻ അർജുനഃ", "भगवान् अर्जुनः"),
+        ("বুদ্ধিঃ বিষ্ণুঃ জয়ঃ তৎ", "बुद्धिः विष्णुः जयः तत्"),
+        ("paṅkajaḿ nirmalaṁ çiva tāl̐ lokān", "पङ्कजं निर्मलं शिव ताँल् लोकान्"),
+        ("na vā are praüga", "न वा अरे प्रउग"),
+        ("OM namaH shivAya", "ॐ नमः शिवाय"),
+        ("OM namaH zivAya", "ॐ नमः शिवाय"),
+        ("ॐ namaḥ śivāya", "ॐ नमः शिवाय"),
+        ("राम<br>सीता वनम् ( गच्छतः", "राम सीता वनम् गच्छतः"),
+    ],
+)
+def test_spellings_are_mended(typed, meant):
+    assert spoken(typed) == [meant]
+    assert told(typed, "warning") == []
+
+
+@pytest.mark.parametrize("text", ["अ॒ग्निम् ई॑ळे पु॒रोहि॑तं", "agním īḷe puróhitaṃ"])
+def test_accents_are_shown_and_dropped_with_one_notice(text):
+    assert spoken(text) == ["अग्निम् ईळे पुरोहितं"]
+    assert shown(text) == text.split()
+    assert told(text, "notice") == ["Line 1 has Vedic accents, which are shown but not sounded."]
+
+
+def test_shown_words_leave_out_punctuation_and_keep_hyphens():
+    assert shown("“राम-चन्द्र:” (क) **वनं**, गत-\nवान्[^1]।।1.2।।") == [
+        "राम-चन्द्र:",
+        "वनं",
+        "गत",
+        "वान्",
+    ]
+
+
+def test_a_word_broken_across_lines_is_one_spoken_word_with_two_shown_halves():
+    (piece,) = plan("svānubhūty-\neka-mānāya").pieces
+    assert piece.text == "स्वानुभूत्येकमानाय"
+    assert [(word.line, word.runs_on) for word in piece.words] == [(0, False), (1, True)]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (GITA.replace("फलेषु", "फलेषु/फलेऽपि"), "slash joins two readings, “फलेषु/फलेऽपि”"),
+        (GITA.replace("फलेषु", "फलेषु / फलेऽपि"), "slash joins two readings"),
+        (GITA.replace("फलेषु", "फलेषु var"), "“var” are in Latin letters"),
+        (IAST.replace("phaleṣu", "phaleṣu var"), "“var” are not iast Sanskrit"),
+        (f"{IAST}\nYou have a right to the deed, said Kṛṣṇa.", "Line 3: the words “You have"),
+        (f"{GITA}\nKarmanye vadhikaraste", "Latin letters"),
+        (f"{GITA}\nतेरा कर्म में ही अधिकार है", "Line 3 looks like Hindi"),
+        (f"{GITA}\nкарма", "cannot be read as Sanskrit"),
+        (GITA.replace("फलेषु", "फलेषु\uf156"), "U+F156"),
+    ],
+)
+def test_what_would_be_spoken_wrongly_is_left_out_with_a_warning(text, cause):
+    assert spoken(text) == [FIRST, SECOND]
+    (warning,) = told(text, "warning")
+    assert cause in warning
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("om namah shivaya", "no known scheme"),
+        ("Vakratunda Mahakaya Suryakoti Samaprabha", "no known scheme"),
+        ("kṛiṣhṇa uvācha", "looks like IAST but is not"),
+        ("praharzaH cetasaH", "script=hk or script=slp1"),
+        ("கர்மண்யே வாதிகாரஸ்தே", "Tamil letters alone"),
+    ],
+)
+def test_a_doubtful_script_is_never_guessed(text, cause):
+    assert spoken(text) == []
+    assert [(f.level, cause in f.message) for f in plan(text).findings] == [("warning", True)]
+
+
+def test_a_named_scheme_settles_the_doubt():
+    assert spoken("praharzaH cetasaH", script="SLP1") == ["प्रहर्षः चेतसः"]
+    assert spoken("tat tvam asi", script="iast") == ["तत् त्वम् असि"]
+
+
+def test_sanskrit_that_is_not_spoken_draws_a_notice():
+    assert told("रामः (सीता) वनं गच्छति [1]", "notice") == [
+        "Line 1: “(सीता)” is in brackets, and is not recited."
+    ]
+
+
+def test_a_bracket_left_open_swallows_nothing():
+    text = "(\n" + f"{GITA}\n" * 5 + "1)"
+    assert spoken(text) == [FIRST, SECOND] * 5
+
+
+def test_consonants_without_end_are_not_spoken():
+    assert spoken("रामः गच्छति " + "क्" * 30) == ["रामः गच्छति"]
+    assert "no vowel" in told("रामः गच्छति " + "क् " * 30, "warning")[0]
