@@ -1,4 +1,8 @@
-"""Batching, half precision, recovery and compiling, on the CPU and on any GPU that is here."""
+"""Batching, half precision, recovery and compiling, on the CPU and on any GPU that is here.
+
+This folder needs only torch, numpy and pytest:
+python -m pytest --confcutdir tests/voices/vagdhenu tests/voices/vagdhenu/model -m cuda
+"""
 
 import logging
 import subprocess
@@ -11,6 +15,7 @@ from torch._dynamo.utils import counters
 
 from mkdocs_vachaka.errors import VachakaError
 from mkdocs_vachaka.voices.vagdhenu import engine as engine_module
+from mkdocs_vachaka.voices.vagdhenu.hardware import choose_dtype
 from mkdocs_vachaka.voices.vagdhenu.sampler import sample
 from tests.shared import ROOT
 from tests.voices.vagdhenu.parts import (
@@ -204,7 +209,7 @@ def test_full_size_in_the_cards_own_precision(full, fresh_compiler, compiled):
     expected = [waves_of(exact, [prompt])[0] for prompt in prompts]
     assert_all_close(waves_of(exact, prompts), expected)
     del exact
-    engine = load_engine(full, cuda, engine_module.hardware.choose_dtype("auto", cuda), steps=8)
+    engine = load_engine(full, cuda, choose_dtype("auto", cuda), steps=8)
     if compiled:
         engine.compile()
     assert relative_error(waves_of(engine, prompts), expected) < 0.05
