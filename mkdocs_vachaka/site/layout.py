@@ -65,7 +65,7 @@ def language_tag(script: str) -> str:
 
 
 def arrange(verse: Verse) -> tuple[Metre | None, list[Row]]:
-    """The block's metre, if it has just one, and a row for each of its lines."""
+    """The metre for the block's head, if it has only one or opens in one, and its rows."""
     rows = list(map(_row, verse.lines, verse.plan.segments(verse.lines)))
     spans = [(part, part.lines) for part in verse.plan.parts]
     _mark_verses(rows, spans)
@@ -78,7 +78,7 @@ def arrange(verse: Verse) -> tuple[Metre | None, list[Row]]:
                 for at in lines:
                     rows[at].doubtful = True
     changes = [row for row in rows if row.metre]
-    if len(changes) != 1:
+    if len(changes) != 1 and not rows[0].metre:
         return None, rows
     metre, changes[0].metre = changes[0].metre, None
     return metre, rows
@@ -92,11 +92,13 @@ def _row(line: str, segments: list[str]) -> Row:
 
 def _mark_verses(rows: list[Row], spans: list[tuple[Part, list[int]]]) -> None:
     named, last_line, after_heading = None, -1, False
+    first = rows[0]
     for part, lines in spans:
-        first = rows[lines[0]]
         # A speaker's line is repeated with the verse that it stands over.
         introduced = after_heading and part.metre and lines[0] == last_line + 1
-        first.opens |= lines[0] > last_line and not introduced
+        if lines[0] > last_line and not introduced:
+            first = rows[lines[0]]
+            first.opens = True
         if part.metre is None:
             for at in lines:
                 rows[at].prose = True

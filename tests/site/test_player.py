@@ -113,7 +113,7 @@ def test_a_chapter_names_each_change_of_metre_and_keeps_a_speaker_with_his_verse
     )
     block = shown(verse_of(lines, *parts))
     assert texts(block, "metre") == ["anuṣṭubh", "upajāti"]
-    assert not named(named(block, "head")[0], "metre")
+    assert texts(named(block, "head")[0], "metre") == ["anuṣṭubh"]
     opens = [n for n, line in enumerate(named(block, "line")) if "data-opens" in line.attrib]
     assert opens == [0, 3, 5, 7]
 

@@ -156,5 +156,6 @@ function draw() {
   }
   if (ui.time.textContent != elapsed) ui.seek.setAttribute("aria-valuetext", elapsed);
   setText(ui.time, elapsed);
-  setText(ui.status, practiceStatus());
+  // In the breath before a line, the count is still that of the line that is lit.
+  if (!(cursor && time < lines[cursor]?.start)) setText(ui.status, practiceStatus());
 }

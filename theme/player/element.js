@@ -41,7 +41,7 @@ class Block extends HTMLElement {
     }
     findAll(this, "metre").forEach((name) => upgradeMetre(name, this));
     if (choices.script) showScript(this);
-    this.onkeydown = (event) => this == current && onKey(event);
+    this.addEventListener("keydown", (event) => this == current && onKey(event));
     this.onclick = ({ target }) => {
       // A click that ends a drag over the text is a selection, and not a wish to hear it.
       const selection = getSelection();

@@ -5,12 +5,14 @@ const WEIGHTS = { L: "light", G: "heavy", X: "either" };
 function patternOf({ pattern, inexact, tune }, labels) {
   const mark = (weight) => make("span", WEIGHTS[weight]);
   const panel = make("span", "pattern");
-  for (const pada of pattern.split(" ").filter(Boolean)) {
+  const padas = pattern.split(" ").filter(Boolean);
+  // Metres whose inner syllables are all fixed are taught in gaṇas of three.
+  const fixed = padas.every((pada) => pada.length == padas[0].length && !/.X./.test(pada));
+  panel.toggleAttribute("data-ganas", fixed);
+  for (const pada of padas) {
     const row = make("span", "pada", ...[...pada].map(mark));
     row.setAttribute("role", "img");
     row.setAttribute("aria-label", [...pada].map((weight) => labels[WEIGHTS[weight]]).join(" "));
-    // Metres with no free syllables are taught in gaṇas of three.
-    row.toggleAttribute("data-ganas", !pada.includes("X"));
     panel.append(row);
   }
   const key = make("span", "key");

@@ -15,7 +15,13 @@ function now() {
 
 function seek(time) {
   sought = time;
-  if (audio.readyState) audio.currentTime = time / 1000;
+  audio.currentTime = time / 1000;
+}
+
+function load(url) {
+  const time = now();
+  audio.src = url;
+  seek(time);
 }
 
 function setSource(url) {
@@ -24,14 +30,11 @@ function setSource(url) {
   audio.removeAttribute("src");
   audio.load();
   source = url;
-  sought = 0;
+  seek(0);
 }
 
 function play() {
-  if (!audio.src || audio.error) {
-    sought = now();
-    audio.src = source;
-  }
+  if (!audio.src || audio.error) load(source);
   warn();
   audio.play().catch(({ name }) => name == "NotAllowedError" && warn("refused"));
 }
@@ -49,7 +52,8 @@ audio.onloadedmetadata = () => {
   const { src, seekable } = audio;
   const canSeek = seekable.length && seekable.end(0) > 0 && isFinite(audio.duration);
   if (!canSeek && src.startsWith("http")) playCopy(src);
-  else if (sought) seek(sought);
+  // Safari can drop a position that was set before the file had loaded.
+  else if (Math.abs(audio.currentTime * 1000 - sought) > 250) seek(sought);
 };
 
 // A server that ignores Range leaves Chromium unable to seek, except in a copy of the file.
@@ -61,6 +65,6 @@ async function playCopy(url) {
   // An empty file fails to load, which is how the reader hears of a failed fetch.
   const file = await fetch(url).then((response) => response.blob()).catch(() => new Blob());
   if (source != url || audio.src) return;
-  audio.src = URL.createObjectURL(file);
+  load(URL.createObjectURL(file));
   if (wanted) play();
 }
