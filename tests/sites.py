@@ -9,16 +9,23 @@ import subprocess
 import sys
 import time
 import urllib.request
-from contextlib import contextmanager
+from contextlib import chdir, contextmanager
 from pathlib import Path
 
 import yaml
+from click.testing import CliRunner
 from mkdocs.commands.build import build
 from mkdocs.config import load_config
 from mkdocs.exceptions import Abort
 
+from mkdocs_vachaka.cli import main
+
 KRISHNA = "वसुदेवसुतं देवं कंसचाणूरमर्दनम् ।\nदेवकीपरमानन्दं कृष्णं वन्दे जगद्गुरुम् ॥"
 KARMA = "कर्मण्येवाधिकारस्ते मा फलेषु कदाचन ।\nमा कर्मफलहेतुर्भूर्मा ते सङ्गोऽस्त्वकर्मणि ॥ ४७ ॥"
+MANDAKRANTA = (
+    "कश्चित्कान्ताविरहगुरुणा स्वाधिकारात्प्रमत्तः शापेनास्तङ्गमितमहिमा वर्षभोग्येण भर्तुः ।\n"
+    "यक्षश्चक्रे जनकतनयास्नानपुण्योदकेषु स्निग्धच्छायातरुषु वसतिं रामगिर्याश्रमेषु ॥"
+)
 SUTRA = "अथ योगानुशासनम् ॥"
 
 
@@ -183,3 +190,11 @@ class Site:
 
 def fetch(url, **headers):
     return urllib.request.urlopen(urllib.request.Request(url, headers=headers), timeout=60)
+
+
+def cli(site, *arguments, status=0, input=None):
+    """Run `mkdocs-vachaka` in this process, in a site's folder or in any other."""
+    with chdir(getattr(site, "folder", site)):
+        result = CliRunner().invoke(main, list(map(str, arguments)), input, catch_exceptions=False)
+    assert result.exit_code == status, result.output
+    return result

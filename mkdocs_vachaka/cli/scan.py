@@ -43,7 +43,9 @@ def scan(config_file: Path | None, built: Path | None, jsonl: Path | None, check
         raise SystemExit(_MISS)
 
 
-def _scan_blocks(blocks: Sequence[Planned], problems: Sequence[str], takes: Takes) -> tuple[bool, int]:
+def _scan_blocks(
+    blocks: Sequence[Planned], problems: Sequence[str], takes: Takes
+) -> tuple[bool, int]:
     """Whether there is no error, and how many pieces are left to render."""
     from mkdocs_vachaka.text.syllables import count_syllables
 

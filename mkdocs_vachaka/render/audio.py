@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import soundfile
+import soxr
 
 from mkdocs_vachaka.errors import VachakaError
 from mkdocs_vachaka.files import write_whole
@@ -13,8 +14,12 @@ from mkdocs_vachaka.render.settings import PREVIEW, VAGDHENU
 from mkdocs_vachaka.voices import SAMPLE_RATE
 
 TARGET_LUFS = -18
+# The mp3 encoder drops what is above about 11 kHz, so that must not count towards the level.
+_METER_RATE = 22_050
 # Headroom for the overshoot of mp3 decoding.
 _PEAK = 10 ** (-1.5 / 20)
+# Longer than a period of the lowest voice, so that the limiter does not distort it.
+_LIMITER_SAMPLES = SAMPLE_RATE // 50 + 1
 # Below 64 kbps there is no gapless header, and decoders start 46 ms late.
 _KBPS = 64
 _MP3 = {"bitrate_mode": "CONSTANT", "compression_level": (160 - _KBPS) / 152}
@@ -42,15 +47,21 @@ def excerpt(mp3: bytes, start_ms: int, end_ms: int) -> np.ndarray:
 
 
 def levelled(audio: np.ndarray) -> np.ndarray:
-    """The audio at the target loudness, or as near to it as its peak allows."""
+    """The audio at the target loudness, turned down briefly wherever it would clip."""
     import pyloudnorm
+    from scipy.ndimage import minimum_filter1d, uniform_filter1d
 
     # The meter needs 400 ms, and repeating a shorter sound leaves its loudness alone.
-    measured = np.resize(audio, max(len(audio), SAMPLE_RATE // 2))
-    loudness = pyloudnorm.Meter(SAMPLE_RATE).integrated_loudness(measured)
+    long_enough = np.resize(audio, max(len(audio), SAMPLE_RATE // 2))
+    measured = soxr.resample(long_enough, SAMPLE_RATE, _METER_RATE)
+    loudness = pyloudnorm.Meter(_METER_RATE).integrated_loudness(measured)
     if not np.isfinite(loudness):
         return audio
-    return audio * np.float32(min(10 ** ((TARGET_LUFS - loudness) / 20), _PEAK / abs(audio).max()))
+    audio = audio * np.float32(10 ** ((TARGET_LUFS - loudness) / 20))
+    if abs(audio).max() <= _PEAK:
+        return audio
+    allowed = minimum_filter1d(_PEAK / np.maximum(abs(audio), _PEAK), _LIMITER_SAMPLES)
+    return audio * uniform_filter1d(allowed, _LIMITER_SAMPLES)
 
 
 def to_mp3(stretches: Iterable[np.ndarray], voice: str, rate: int = SAMPLE_RATE) -> bytes:

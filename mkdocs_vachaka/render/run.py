@@ -94,6 +94,8 @@ class Run:
                         self._clerk.submit(self._guarded, self._store, schedule, result)
                         if schedule.stopped:
                             return
+                    # Let the last results be judged, so that their retries share a batch.
+                    self._clerk.submit(int).result()
             except WorkerLostError as error:
                 schedule.give_back(in_flight)
                 losses += 1

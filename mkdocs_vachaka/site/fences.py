@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from textwrap import dedent
 from typing import Any, NamedTuple
 from xml.etree.ElementTree import Element
 
@@ -116,7 +117,8 @@ class _Finder(Preprocessor):
         return None
 
     def _stash(self, opening: _Opening, body: list[str], first: str, last: str) -> list[str]:
-        markup = inert(Fence(opening.options, body, self._front_matter()))
+        lines = dedent("\n".join(body)).split("\n")
+        markup = inert(Fence(opening.options, lines, self._front_matter()))
         placeholder = self.md.htmlStash.store(markup)
         self.sources[placeholder] = [first[first.index(opening.fence) :], *body, last.strip(" >")]
         # Blank lines set a plain fence apart from its neighbours, but would loosen a list.

@@ -72,13 +72,13 @@ class Publisher:
         return replace_elements(html, player)
 
     def finish(self) -> None:
-        blocks = [
-            {"page": page.url, **entry}
-            for page in self._pages.values()
-            for found in page.blocks
-            if (entry := self._verses[found.block].entry)
-        ]
-        write_manifest(self._site_dir, blocks, self._pages)
+        pages = {
+            url: [
+                {"page": url, **entry} for _, b in page.blocks if (entry := self._verses[b].entry)
+            ]
+            for url, page in self._pages.items()
+        }
+        write_manifest(self._site_dir, pages)
         if self._summary:
             log.info("vachaka: %s", self._summary)
 
