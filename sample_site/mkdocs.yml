@@ -1,5 +1,6 @@
 site_name: Vāchaka
 site_description: A small Sanskrit reader that recites itself
+use_directory_urls: false # So that the built site also opens straight from its folder.
 
 theme:
   name: mkdocs

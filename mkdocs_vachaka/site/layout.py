@@ -9,27 +9,20 @@ from mkdocs_vachaka.text.plan import Part, gloss_of
 # ISO 15924 codes. Every other scheme that can be typed or chosen is a romanisation.
 _SCRIPT_CODES = {
     "assamese": "Beng",
-    "balinese": "Bali",
     "bengali": "Beng",
-    "brahmi": "Brah",
     "devanagari": "Deva",
     "grantha": "Gran",
     "gujarati": "Gujr",
     "gurmukhi": "Guru",
     "kannada": "Knda",
     "malayalam": "Mlym",
-    "nandinagari": "Nand",
     "newa": "Newa",
     "oriya": "Orya",
     "sharada": "Shrd",
     "siddham": "Sidd",
     "sinhala": "Sinh",
     "tamil": "Taml",
-    "tamil_subscripted": "Taml",
-    "tamil_superscripted": "Taml",
     "telugu": "Telu",
-    "thai": "Thai",
-    "tibetan": "Tibt",
 }
 
 

@@ -29,6 +29,7 @@ _SOURCES = (
     "session",
     "element",
 )
+_STYLES = ("variables", "block", "text", "metre", "bar", "icons", "media")
 
 
 class Player:
@@ -57,9 +58,10 @@ class Player:
             *(self._read(f"player/{name}.js") for name in _SOURCES),
         ]
         script = "\n".join(['(() => { "use strict";', *sources, "})();"])
+        styles = "\n".join(self._read(f"styles/{name}.css") for name in _STYLES)
         return {
             "vachaka/player.js": jsmin(script).encode(),
-            "vachaka/player.css": self._read("player.css").encode(),
+            "vachaka/player.css": styles.encode(),
         }
 
     def html(self, verse: Verse, root: str, anchor: str) -> str:

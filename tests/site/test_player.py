@@ -19,7 +19,6 @@ from mkdocs_vachaka.site.player import Player
 from mkdocs_vachaka.site.verse import Verse
 from mkdocs_vachaka.text.plan import Part, Piece, Plan, Word
 from mkdocs_vachaka.text.scripts import SCRIPTS
-from mkdocs_vachaka.theme_files import theme_dir
 from tests.shared import ROOT
 
 SLOKA = ("कर्मण्येवाधिकारस्ते मा फलेषु कदाचन ।", "मा कर्मफलहेतुर्भूर्मा ते सङ्गोऽस्त्वकर्मणि ॥ ४७ ॥")
@@ -188,9 +187,7 @@ def test_the_manual_lists_every_label_and_variable():
     manual = (ROOT / "docs/theming.md").read_text("utf-8")
     for key, text in (PAGE_LABELS | SCRIPT_LABELS).items():
         assert f"| `{key}` | {text} |" in manual
-    for variable in re.findall(
-        r"--vachaka-[\w-]+", (theme_dir() / "player.css").read_text("utf-8")
-    ):
+    for variable in re.findall(r"--vachaka-[\w-]+", PLAYER.assets()["vachaka/player.css"].decode()):
         assert f"`{variable}`" in manual
 
 

@@ -23,7 +23,7 @@ function openBar() {
   listenToBar();
   dock.append(audio);
   document.body.append(dock);
-  openSession();
+  setActions(ACTIONS);
 }
 
 function closeBar() {
@@ -157,5 +157,6 @@ function draw() {
   if (ui.time.textContent != elapsed) ui.seek.setAttribute("aria-valuetext", elapsed);
   setText(ui.time, elapsed);
   // In the breath before a line, the count is still that of the line that is lit.
-  if (!(cursor && time < lines[cursor]?.start)) setText(ui.status, practiceStatus());
+  const breathing = !audio.paused && cursor && time < lines[cursor]?.start;
+  if (!breathing) setText(ui.status, practiceStatus());
 }

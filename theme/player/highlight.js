@@ -44,11 +44,12 @@ function light(word, line) {
 }
 
 function highlight(time) {
-  const at = startedBy(words, time);
-  if (at !== heard) {
-    words.forEach(({ element }, index) => element.toggleAttribute("data-heard", index <= at));
-    heard = at;
+  // A word that is only cued, and has not begun to sound, stays hidden.
+  const last = startedBy(words, audio.paused ? time - 1 : time);
+  if (last !== heard) {
+    words.forEach(({ element }, at) => element.toggleAttribute("data-heard", at <= last));
+    heard = last;
   }
-  const word = audio.ended ? null : words[at];
+  const word = audio.ended ? null : words[startedBy(words, time)];
   light(word && time < word.line.end ? word.element : null, word?.line.element);
 }

@@ -20,7 +20,7 @@ function stretchAround(at) {
 }
 
 function practiseFrom(time) {
-  cursor = Math.max(0, startedBy(lines, time));
+  cursor = lines.filter((line) => line.stop <= time).length;
   round = 0;
   audio.muted = false;
 }

@@ -20,10 +20,6 @@ function setActions(handlers) {
   }
 }
 
-function openSession() {
-  setActions(ACTIONS);
-}
-
 function describeSession(title) {
   if (!session) return;
   const artist = find(current, "voice")?.textContent;

@@ -31,6 +31,8 @@ function select(block) {
 }
 
 function goTo(time) {
+  // Landing on the very end would count as having played to it.
+  time = Math.min(time, current.dataset.ms - 50);
   followAgain();
   seek(time);
   practiseFrom(time);
