@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 import regex
 
-from mkdocs_vachaka.text.letters import ACCENTS, INVISIBLE, VEDIC_NASALS
+from mkdocs_vachaka.text.letters import INVISIBLE, VEDIC_NASALS
 from mkdocs_vachaka.text.plan import gloss_of
 
 # Stands for a character that is shown and not spoken.
@@ -30,7 +30,7 @@ def _word(latin_extras: str) -> regex.Pattern[str]:
     inner = rf"[{INVISIBLE}]|[*_\0]{{1,20}}(?=\p{{M}})| (?=[ःंँ{VEDIC_NASALS}])"
     other = rf"[[\p{{L}}\p{{M}}{VEDIC_NASALS}]--[\p{{Latin}}ʼˮ]]"
     return _compile(
-        rf"(?P<latin>(?:ऽ|{latin_extras})*+\p{{Latin}}(?:{_LATIN}|[ऽःं{ACCENTS}]|{latin_extras}"
+        rf"(?P<latin>(?:ऽ|{latin_extras})*+\p{{Latin}}(?:[ऽ\p{{Latin}}\p{{M}}]|{latin_extras}"
         rf"|{inner})*+)|{other}(?:{other}|{_TAMIL}[²³⁴₂₃₄ʼˮ꞉]|{inner})*+"
     )
 
@@ -130,7 +130,8 @@ def hide_brackets(lines: Sequence[str]) -> list[str]:
                     while closed and closed[-1][0] > opening:
                         closed.pop()
                     closed.append((opening, (number, found.end())))
-    letters = {at: list(lines[at]) for (a, _), (b, _) in closed for at in range(a, b + 1)}
+    touched = {at for (first, _), (last, _) in closed for at in range(first, last + 1)}
+    letters = {at: list(lines[at]) for at in touched}
     for (first, start), (last, end) in closed:
         for at in range(first, last + 1):
             left, right = start if at == first else 0, end if at == last else len(lines[at])

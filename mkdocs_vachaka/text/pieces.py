@@ -4,12 +4,12 @@ import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import accumulate, pairwise
+from itertools import accumulate, islice, pairwise
 
 from mkdocs_vachaka.text.letters import fuse
 from mkdocs_vachaka.text.limits import LONGEST_PIECE, LONGEST_WORD
 from mkdocs_vachaka.text.plan import Finding, Piece, Word
-from mkdocs_vachaka.text.syllables import AKSHARA, CONSONANT, VOWEL, count_syllables
+from mkdocs_vachaka.text.syllables import AKSHARA, CONSONANT, VOWEL
 from mkdocs_vachaka.text.tokens import Gap, Token
 
 Run = list[Token]
@@ -42,7 +42,9 @@ def cut_at(tokens: Sequence[Token], lengths: Sequence[int]) -> list[Run]:
     stops = list(accumulate(lengths[:-1]))[::-1]
     done = 0
     for token in _fused(tokens):
-        while stops and done + token.syllables > stops[-1]:
+        # A word with no vowel, as tv or hy, leans on the next.
+        leans = token.gap > Gap.SPACE or token.spoken.endswith(("य्", "व्"))
+        while stops and done + (token.syllables or leans) > stops[-1]:
             if room := stops.pop() - done:
                 head, token = _split(token, room)
                 runs[-1].append(head)
@@ -128,14 +130,14 @@ def _within_limit(word: Run) -> list[Run]:
 
 
 def _split(token: Token, syllables: int) -> tuple[Token, Token]:
-    at = list(AKSHARA.finditer(token.spoken))[syllables].start()
+    at = next(islice(AKSHARA.finditer(token.spoken), syllables, None)).start()
     # A nasal or r that opens a cluster belongs to the syllable before.
     if re.match(f"[ङञणनमर]्(?![यवर]){CONSONANT}|म्[यव]", token.spoken[at:]):
         at += 2
     token = replace(token, shares_range=True)
     head = replace(token, spoken=token.spoken[:at], syllables=syllables)
-    rest = token.spoken[at:]
-    return head, replace(token, spoken=rest, syllables=count_syllables(rest), gap=Gap.SPACE)
+    left = token.syllables - syllables
+    return head, replace(token, spoken=token.spoken[at:], syllables=left, gap=Gap.SPACE)
 
 
 def _fused(tokens: Sequence[Token]) -> Iterator[Token]:

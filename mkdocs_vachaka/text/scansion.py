@@ -29,6 +29,7 @@ _NAMED_BITS = 8.0
 
 _CACHED = 1 << 15
 _WORDS_A_SCAN = 16
+_LONG_WORD = 100
 # ganapati scans by way of IAST, where a + i would become ai, and k + h would become kh.
 _WOULD_FUSE = re.compile(f"(?={VOWEL})|(?<=्)(?=ह)")
 
@@ -59,7 +60,8 @@ class Fit(NamedTuple):
 def weigh(words: Sequence[str]) -> str:
     """`L` or `G` for each syllable of these plain Devanagari words, read as one stream."""
     weights = []
-    # A few words at a time, because the scanner's time grows with the square of its input.
+    # A little at a time, because the scanner's time grows with the square of its input.
+    words = [part for w in words for part in (AKSHARA.findall(w) if len(w) > _LONG_WORD else [w])]
     for at in range(0, len(words), _WORDS_A_SCAN):
         text = " ".join(words[at : at + _WORDS_A_SCAN])
         ahead = AKSHARA.search(" ".join(words[at + _WORDS_A_SCAN : at + _WORDS_A_SCAN + 2]))

@@ -103,7 +103,8 @@ class _Search:
         for at, token in enumerate(tokens):
             if token.spoken in OM and (token.gap >= Gap.LINE or at in self.openings):
                 self.openings.add(at + 1)
-        self.marks = [at for at, gap in enumerate(self.gaps) if gap or at in self.openings]
+        marked = (at for at, token in enumerate(tokens) if token.gap >= Gap.LINE or token.set_off)
+        self.marks = sorted(self.openings.union(marked))
 
     def verses(self) -> list[Verse]:
         """A faultless verse between double daṇḍas is settled first, and its neighbours apart."""
@@ -242,13 +243,14 @@ class _Search:
             start = verse.end
 
     def _reach(self, origin: int, limit: int, step: int) -> Iterator[int]:
+        """The places, one way, at which a half-verse that touches `origin` could stop."""
+        lines = 0
         for at in range(origin + step, limit + step, step):
-            if abs(at - origin) > LONGEST_HALF:
-                return
             if abs(self.offsets[at] - self.offsets[origin]) > LONGEST_HALF:
                 return
             yield at
-            if self.gaps[at] >= Gap.DANDA:
+            lines += self.gaps[at] == Gap.LINE
+            if self.gaps[at] >= Gap.DANDA or lines > 2:
                 return
 
     def _middles(self, start: int, end: int) -> list[tuple[float, int]]:
@@ -256,7 +258,8 @@ class _Search:
         centre = (self.offsets[start] + self.offsets[end]) // 2
         low = bisect_left(self.offsets, centre - _OFF_CENTRE, start + 1, end)
         high = bisect_right(self.offsets, centre + _OFF_CENTRE, start + 1, end)
-        near = {self.offsets[at]: self.gaps[at] for at in range(low, high)}
+        # A word with no vowel shares its offset with the next, and the stronger gap counts.
+        near = dict(sorted((self.offsets[at], self.gaps[at]) for at in range(low, high)))
         if any(gap >= Gap.LINE for gap in near.values()):
             near = {at: gap for at, gap in near.items() if gap >= Gap.LINE or at == centre}
         elif centre not in near:

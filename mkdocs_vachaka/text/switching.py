@@ -1,5 +1,6 @@
 """Rewrites a block for readers of another script."""
 
+import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import accumulate, pairwise
@@ -74,7 +75,8 @@ class _Switcher:
             if match["kept"]:
                 return match[0]
             if match["digit"]:
-                return _write(chr(ord("०") + int(match[0])), self.target)
+                value = unicodedata.decimal(match[0], None)
+                return match[0] if value is None else _write(chr(ord("०") + value), self.target)
             single, double = ("|", "||") if self.target in ROMAN else "।॥"
             return double if match["double"] else single
 

@@ -13,6 +13,7 @@ from mkdocs_vachaka.text.scripts import ROMAN
 
 _HINDI = {"है", "हैं", "और", "में", "नहीं", "लिये", "लिए", "किया", "हुए", "हुआ", "हूँ", "उस", "इस"}
 _ACCENT = regex.compile(f"[{letters.ACCENTS}]")
+_ABBREVIATION = regex.compile(r"(?<![\-+])[b-df-hj-np-tv-z]\.")
 _UNREADABLE = regex.compile(r"[\p{Co}\p{Cs}\ufffd]")
 _AS_GLOSS = "Put a note in brackets, or start a translation's line with “>”."
 
@@ -60,8 +61,12 @@ class _Reader:
         romanised = {
             number
             for number, matches in enumerate(found)
-            if not indic[number] and self._is_romanised(matches, has_indic)
+            if not indic[number] and _may_be_romanised(matches)
         }
+        # Beside an Indic script, Latin letters are Sanskrit only if diacritics show it.
+        marked = (roman.has_diacritic(match[0]) for number in romanised for match in found[number])
+        if has_indic and not self.named and not any(marked):
+            romanised.clear()
         scheme = self._scheme(sorted(romanised))
         words = []
         for number, matches in enumerate(found):
@@ -80,13 +85,6 @@ class _Reader:
             )
         script = max(self.scripts, key=self.scripts.__getitem__, default=scheme or "devanagari")
         return Reading(words, self.lines, script, list(self.findings.values()))
-
-    def _is_romanised(self, matches: list[regex.Match[str]], beside_indic: bool) -> bool:
-        latin = [match[0] for match in matches if match["latin"]]
-        english = sum(map(roman.looks_english, latin))
-        if not latin or english * 2 > len(latin) or (english > 1 and english * 4 >= len(latin)):
-            return False
-        return bool(self.named) or not beside_indic or any(map(roman.has_diacritic, latin))
 
     def _scheme(self, numbers: Sequence[int]) -> str | None:
         words = [
@@ -134,7 +132,7 @@ class _Reader:
     def _spell(self, number: int, match: regex.Match[str], scheme: str | None) -> str | None:
         word = regex.sub(r"[*\0]|(?<!\\)_", "", match[0]) if not match[0].isalpha() else match[0]
         if match["latin"]:
-            if not scheme or roman.is_english(word):
+            if not scheme or roman.is_english(word) or _is_abbreviation(match):
                 return None
             script, spelled = scheme, roman.from_roman(word, scheme)
             accented = roman.has_accent(word)
@@ -177,6 +175,17 @@ class _Reader:
     def _tell(self, level: Level, topic: str, message: str, line: int | None = None) -> None:
         """Say a thing once for each line, or once for the block."""
         self.findings.setdefault((topic, line), Finding(level, topic, message))
+
+
+def _may_be_romanised(matches: list[regex.Match[str]]) -> bool:
+    latin = [match[0] for match in matches if match["latin"]]
+    english = sum(map(roman.looks_english, latin))
+    return english * 4 < len(latin) or (english == 1 and len(latin) > 1)
+
+
+def _is_abbreviation(match: regex.Match[str]) -> bool:
+    """An editor's v.l. or p., as against the particles tv and hy."""
+    return bool(_ABBREVIATION.match(match.string, match.start()))
 
 
 def _is_indic(match: regex.Match[str]) -> bool:

@@ -13,6 +13,12 @@ def test_metres():
     assert [row["id"] for row in rows if not is_right(row["text"], row["accept"])] == []
 
 
+def test_real_editions_draw_no_warning_but_for_one_editors_var():
+    rows = shared_rows("corpus/metres.jsonl")
+    warned = [r["text"] for r in rows if any(f.level != "notice" for f in plan(r["text"]).findings)]
+    assert [" var " in text for text in warned] == [True]
+
+
 def test_ways_of_typing():
     rows = shared_rows("corpus/typed.jsonl")
     assert [row["id"] for row in rows if not typed_row_passes(row)] == []

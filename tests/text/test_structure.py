@@ -128,3 +128,14 @@ def test_a_compound_is_cut_only_when_too_long_and_then_with_a_notice():
 def test_a_long_compound_is_cut_at_its_hyphens():
     member = "नीलोत्पलदलश्याम"
     assert spoken("-".join([member] * 10), kind="read") == [member * 5] * 2
+
+
+def test_a_particle_with_no_vowel_stays_with_the_word_after_it():
+    text = (
+        "eko devaḥ keśavo vā śivo vā hy ekaṃ mitraṃ bhūpatir vā yatir vā |\n"
+        "hy eko vāsaḥ pattane vā vane vā ekā bhāryā sundarī vā darī vā ||"
+    )
+    first, second = spoken(text)
+    assert first.endswith("ह्य् एकं मित्रं भूपतिर् वा यतिर् वा")
+    assert second.startswith("ह्य् एको")
+    assert plan(text).findings == ()

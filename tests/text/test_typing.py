@@ -129,6 +129,7 @@ def test_a_word_broken_across_lines_is_one_spoken_word_with_two_shown_halves():
         (GITA.replace("फलेषु", "फलेषु var"), "“var” are in Latin letters"),
         (IAST.replace("phaleṣu", "phaleṣu var"), "“var” are not iast Sanskrit"),
         (f"{IAST}\nYou have a right to the deed, said Kṛṣṇa.", "Line 3: the words “You have"),
+        (IAST.replace("phaleṣu", "phaleṣu v. l."), "“v l” are not iast Sanskrit"),
         (f"{GITA}\nKarmanye vadhikaraste", "Latin letters"),
         (f"{GITA}\nतेरा कर्म में ही अधिकार है", "Line 3 looks like Hindi"),
         (f"{GITA}\nкарма", "cannot be read as Sanskrit"),
@@ -175,3 +176,9 @@ def test_a_bracket_left_open_swallows_nothing():
 def test_consonants_without_end_are_not_spoken():
     assert spoken("रामः गच्छति " + "क्" * 30) == ["रामः गच्छति"]
     assert "no vowel" in told("रामः गच्छति " + "क् " * 30, "warning")[0]
+
+
+def test_romanised_lines_among_indic_ones_are_recited_with_a_notice():
+    text = f"{GITA}\nvāgarthāv iva saṃpṛktau vāg-\narthapratipattaye ||"
+    assert spoken(text)[2:] == ["वागर्थाव् इव संपृक्तौ वागर्थप्रतिपत्तये"]
+    assert [finding.topic for finding in plan(text).findings] == ["two scripts"]
