@@ -2,6 +2,7 @@
 
 import json
 import os
+from itertools import pairwise
 
 import pytest
 from playwright.sync_api import expect
@@ -98,7 +99,7 @@ def word_times(site_dir, first_word="कर्मण्येवाधिका�
 def assert_lit_in_time(samples, words, speed=1):
     """Each frame shows a word that sounded within 50 ms of the time since the frame before."""
     slack = 50 * min(speed, 1)
-    for (before, _), (clock, lit) in zip(samples, samples[1:], strict=False):
+    for (before, _), (clock, lit) in pairwise(samples):
         earliest, latest = before - slack, clock + slack
         if lit < 0:
             assert not any(start < earliest and latest < end for _, start, end in words), clock
