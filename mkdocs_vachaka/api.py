@@ -16,7 +16,6 @@ from mkdocs_vachaka.render import audio as codec
 from mkdocs_vachaka.render.blocks import (
     Planned,
     Planner,
-    check_findings,
     raise_problems,
     report_notices,
 )
@@ -25,7 +24,7 @@ from mkdocs_vachaka.render.joining import Joining, Span, Timed, word_spans
 from mkdocs_vachaka.render.models import EarModel
 from mkdocs_vachaka.render.options import read_options, unknown_option
 from mkdocs_vachaka.render.pipeline import Pipeline
-from mkdocs_vachaka.render.sections import block_of, plan_sections
+from mkdocs_vachaka.render.sections import block_of, check_sections, plan_sections
 from mkdocs_vachaka.render.settings import NO_EAR, SETTING_NAMES, VAGDHENU, Settings
 from mkdocs_vachaka.render.sources import Sources
 from mkdocs_vachaka.render.takes import Rank, Takes, seeds
@@ -173,10 +172,10 @@ class Chanter:
                 self._base,
                 command="library",
                 kept=self._models,
-                ear=ear and ear._model,
+                ear=ear._model if ear else None,
             )
             sections = plan(pipeline.planner())
-            report_notices(check_findings(sections))
+            report_notices(check_sections(sections))
 
             def finish(takes: Takes, _: int, go_on: Callable[[], None]) -> None:
                 joining = Joining(takes, sections, go_on)

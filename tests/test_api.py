@@ -135,6 +135,7 @@ def test_the_ear_hears_and_times_words_as_shown(chanter, ear):
         (lambda c, e: Chanter(model="./absent").chant(LINES), "absent"),
         (lambda c, e: Ear("absent.nemo"), "absent.nemo"),
         (lambda c, e: c.chant([]), "empty"),
+        (lambda c, e: c.read("Maamakaah paandavashchaiva kimakurvata"), "script"),
         (lambda c, e: c.chant(LINES, meter="limerick"), "limerick"),
         (lambda c, e: c.chant(LINES, sead=1), "Did you mean `seed`?"),
         (lambda c, e: c.read(SUTRA, ref="opera"), "opera"),

@@ -12,10 +12,10 @@ from mkdocs_vachaka.errors import VachakaError
 from mkdocs_vachaka.files import write_whole, writing
 from mkdocs_vachaka.log import log
 from mkdocs_vachaka.render import audio
-from mkdocs_vachaka.render.blocks import Planned, Planner, check_findings, report_notices
+from mkdocs_vachaka.render.blocks import Planned, Planner, report_notices
 from mkdocs_vachaka.render.joining import Joining
 from mkdocs_vachaka.render.pipeline import Pipeline
-from mkdocs_vachaka.render.sections import plan_sections
+from mkdocs_vachaka.render.sections import check_sections, plan_sections
 from mkdocs_vachaka.render.takes import Takes
 from mkdocs_vachaka.render.timings import report_doubts, section_facts
 
@@ -125,7 +125,7 @@ def _read_jobs(planner: Planner, path: Path, done: set[str | int]) -> tuple[list
                 already_done += 1
             else:
                 sections = plan_sections(planner, row.get("sections"), f"{where}, ")
-                notices += check_findings(sections)
+                notices += check_sections(sections)
                 jobs.append(Job(row["id"], row["out"], sections, where))
         except VachakaError as error:
             log.error("%s", error)

@@ -3,12 +3,13 @@
 import os
 import threading
 from collections.abc import Callable, Iterable, Sequence
-from concurrent.futures import CancelledError, ThreadPoolExecutor, wait
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
 from contextlib import AbstractContextManager
 from typing import Any
 
 from mkdocs_vachaka.errors import VachakaError
 from mkdocs_vachaka.log import counted, duration, log
+from mkdocs_vachaka.render.progress import Progress
 from mkdocs_vachaka.render.schedule import POLL_S, Schedule, need_of
 from mkdocs_vachaka.render.takes import Need, Order, Takes
 from mkdocs_vachaka.render.workers.worker import Result, WorkerLostError, Works
@@ -35,9 +36,12 @@ class Run:
         finish: Callable[[int, Callable[[], None]], None],
     ) -> None:
         self._takes, self._groups, self._finish = takes, groups, finish
+        self._sizes = [sum(order.size for order in group) for group in groups]
+        self._progress = Progress()
+        self._progress.expect("recitations", [size for size in self._sizes if size])
         self._clerk = ThreadPoolExecutor(1, "vachaka-store")
         self._finishers = ThreadPoolExecutor(min(8, os.cpu_count() or 1), "vachaka-finish")
-        self._finishing: list[Any] = []
+        self._finishing: list[Future[None]] = []
         self._backlog = threading.Semaphore(_BACKLOG)
         self._error: Exception | None = None
         self._stopped = False
@@ -47,7 +51,8 @@ class Run:
 
     def complete(self, hire: Hire) -> Schedule:
         try:
-            schedule = self.schedule = Schedule(self._takes, self._groups, self._on_settled)
+            schedule = Schedule(self._takes, self._groups, self._progress, self._on_settled)
+            self.schedule = schedule
             if not schedule.done and not self._stopped:
                 with hire(schedule) as workers:
                     self._employ(schedule, workers)
@@ -58,8 +63,9 @@ class Run:
             # Takes that are already made are stored, even after Ctrl-C.
             self._clerk.shutdown()
             self._finishers.shutdown(cancel_futures=True)
+            self._progress.close()
             if self.schedule:
-                self.schedule.close()
+                self.schedule.forget_failures()
         if self._error:
             raise self._error
         return schedule
@@ -125,8 +131,7 @@ class Run:
                 counted(len(requests), "piece"),
                 duration(cpu_seconds * len(requests) / len(sample) / self._hands),
             )
-        if schedule.progress:
-            schedule.progress.restart()
+        self._progress.restart()
         return batch_size
 
     def _store(self, schedule: Schedule, result: Result) -> None:
@@ -137,8 +142,12 @@ class Run:
 
     def _on_settled(self, index: int) -> None:
         if not self._stopped:
-            future = self._finishers.submit(self._guarded, self._finish, index, self._go_on)
+            future = self._finishers.submit(self._guarded, self._finish_group, index)
             self._finishing.append(future)
+
+    def _finish_group(self, index: int) -> None:
+        self._finish(index, self._go_on)
+        self._progress.advance("recitations", self._sizes[index])
 
     def _go_on(self) -> None:
         if self._stopped:

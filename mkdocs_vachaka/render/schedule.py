@@ -22,9 +22,13 @@ class Schedule:
     """
 
     def __init__(
-        self, takes: Takes, groups: Sequence[Iterable[Order]], on_settled: Callable[[int], None]
+        self,
+        takes: Takes,
+        groups: Sequence[Iterable[Order]],
+        progress: Progress,
+        on_settled: Callable[[int], None],
     ) -> None:
-        self._takes, self._on_settled = takes, on_settled
+        self._takes, self._progress, self._on_settled = takes, progress, on_settled
         self._changed = threading.Condition()
         self._waiting: dict[Need, list[Order]] = {}
         self._queues: dict[bool, deque[Request]] = {False: deque(), True: deque()}
@@ -38,12 +42,11 @@ class Schedule:
         for index, group in enumerate(groups):
             for order in dict.fromkeys(group):
                 self._groups_of[order].append(index)
-        self.progress: Progress | None = None
         for order in self._groups_of:
             self._advance(order, retry=False)
         self.worked_on = {index for index, left in enumerate(self._unsettled) if left}
         orders = [order for waiting in self._waiting.values() for order in waiting]
-        self.progress = Progress(len(orders), sum(len(order.request.text) for order in orders))
+        progress.expect("pieces", [order.size for order in orders])
 
     @property
     def done(self) -> bool:
@@ -94,9 +97,7 @@ class Schedule:
     def stop(self) -> None:
         self.stopped = True
 
-    def close(self) -> None:
-        if self.progress:
-            self.progress.close()
+    def forget_failures(self) -> None:
         for silent in self._silent:
             self._takes.forget(silent)
 
@@ -114,7 +115,7 @@ class Schedule:
     def _advance(self, order: Order, *, retry: bool) -> None:
         verdict = self._takes.judge(order)
         if isinstance(verdict, Take):
-            self._count(order)
+            self._progress.advance("pieces", order.size)
             for index in self._groups_of[order]:
                 self._unsettled[index].remove(order)
                 if not self._unsettled[index]:
@@ -145,11 +146,7 @@ class Schedule:
 
     def _fail(self, order: Order, reason: str) -> None:
         self.failures[order] = reason
-        self._count(order)
-
-    def _count(self, order: Order) -> None:
-        if self.progress:
-            self.progress.advance(len(order.request.text))
+        self._progress.advance("pieces", order.size)
 
 
 def need_of(result: Result) -> Need:

@@ -1,10 +1,11 @@
 """Sections: blocks as the library and job files give them."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from mkdocs_vachaka.errors import VachakaError
-from mkdocs_vachaka.render.blocks import Block, Planned, Planner
+from mkdocs_vachaka.render.blocks import Block, Planned, Planner, check_findings, raise_problems
 from mkdocs_vachaka.render.options import OPTION_NAMES, read_options
 from mkdocs_vachaka.text.plan import Plan
 
@@ -40,6 +41,14 @@ def plan_sections(planner: Planner, sections: Any, where: str) -> list[Planned]:
         else:
             planned.append(planner.plan(block))
     return planned
+
+
+def check_sections(sections: Sequence[Planned]) -> Counter[str]:
+    """As for a site's blocks, but here it is an error if nothing of one can be spoken."""
+    raise_problems(
+        [f"{s.block.where}: {f.message}" for s in sections if not s.orders for f in s.findings]
+    )
+    return check_findings(sections)
 
 
 def _plan_parts(planner: Planner, block: Block, parts: Sequence[Any]) -> Plan:

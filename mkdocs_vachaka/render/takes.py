@@ -24,6 +24,11 @@ class Order(NamedTuple):
     request: Request
     max_cer: float
 
+    @property
+    def size(self) -> int:
+        """A measure of the work in it."""
+        return len(self.request.text)
+
 
 class Need(NamedTuple):
     """The next step for an order: to render a try, or to listen to one."""

@@ -6,7 +6,7 @@ import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 from urllib.parse import quote
 
 import yaml
@@ -45,7 +45,7 @@ def read_project(config_file: Path) -> Project:
     try:
         with config_file.open("rb") as file:
             is_toml = config_file.suffix == ".toml"
-            raw = tomllib.load(file) if is_toml else yaml_load(file, _PlainLoader)
+            raw = tomllib.load(file) if is_toml else yaml_load(file, cast(Any, _PlainLoader))
     except (MkDocsException, tomllib.TOMLDecodeError) as error:
         raise VachakaError(f"Cannot read {config_file}: {error}") from error
     raw = raw.get("project", raw)

@@ -65,7 +65,7 @@ def write_review(
         rows += (_Row(planned, recited.voice, *pair) for pair in zip(parts, pieces, strict=True))
     place = {planned: index for index, planned in enumerate(blocks)}
     rows.sort(key=lambda row: place[row.planned])
-    parts = [row for row in rows if row.checked.piece is row.part.pieces[0]]
+    first_rows = [row for row in rows if row.checked.piece is row.part.pieces[0]]
     rows.sort(key=_Row.badness, reverse=True)
     if not folder.exists():
         write_whole(folder / ".gitignore", b"*\n")
@@ -75,8 +75,8 @@ def write_review(
         cards=_cards(pipeline, rows[:most], folder),
         pieces=len(rows),
         doubtful=sum(row.badness()[0] for row in rows),
-        borrowed=[row for row in parts if row.part.borrowed],
-        read_as_prose=[row for row in parts if _is_verse_read(row.planned, row.part)],
+        borrowed=[row for row in first_rows if row.part.borrowed],
+        read_as_prose=[row for row in first_rows if _is_verse_read(row.planned, row.part)],
         findings=[(b.block.where, finding) for b in blocks for finding in b.findings],
     )
     write_whole(folder / "index.html", page.encode())

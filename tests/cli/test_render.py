@@ -41,11 +41,13 @@ def test_progress_in_a_log_is_a_line_now_and_then(monkeypatch, caplog):
     now = 0
     monkeypatch.setattr(progress.time, "monotonic", lambda: now)
     caplog.set_level(logging.INFO)
-    meter = progress.Progress(pieces=100, size=1000)
-    for _ in range(4):
+    meter = progress.Progress()
+    meter.expect("pieces", [10] * 100)
+    meter.expect("recitations", [20] * 50)
+    for stage, size in [("pieces", 10)] * 3 + [("recitations", 20)]:
         now += 10
-        meter.advance(10)
+        meter.advance(stage, size)
     assert caplog.messages == [
-        "vachaka: 1 of 100 pieces, about 16 min left",
-        "vachaka: 4 of 100 pieces, about 16 min left",
+        "vachaka: 1 of 100 pieces, 0 of 50 recitations, about 16 min left",
+        "vachaka: 3 of 100 pieces, 1 of 50 recitations, about 33 min left",
     ]
