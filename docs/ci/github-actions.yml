@@ -36,7 +36,7 @@ env:
       git -C "$audio" reset --quiet --hard FETCH_HEAD
       mkdocs-vachaka cache import "$audio"
     else
-      git -C "$audio" checkout --quiet --orphan "audio-$GITHUB_RUN_ID-$GITHUB_RUN_ATTEMPT"
+      git -C "$audio" switch --quiet --orphan "audio-$GITHUB_RUN_ID-$GITHUB_RUN_ATTEMPT"
     fi
 
 jobs:
