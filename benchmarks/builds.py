@@ -16,10 +16,18 @@ import time
 from collections import defaultdict
 from pathlib import Path
 
+from mkdocs_vachaka.log import counted
 from tests.sites import Site, fence, wait_for
 
 LARGE = 18_000
 BLOCKS_A_PAGE = 40
+# MkDocs logs its own time too, but not when it is the same as an earlier one.
+TIMER = """
+import time
+started = []
+def on_pre_build(**_): started.append(time.perf_counter())
+def on_post_build(**_): print(f"took {time.perf_counter() - started.pop()} s", flush=True)
+"""
 
 
 def build(site: Site) -> tuple[float, float]:
@@ -38,7 +46,7 @@ def cold_and_cached(folder: Path, pages: dict[str, str], repeats: int) -> Site:
     seconds, memory = build(site)
     blocks = site.blocks
     count, sound = len(blocks), sum({b["audio"]: b["ms"] for b in blocks}.values()) / 1000
-    print(f"{count:,} blocks, {sound / 3600:.2f} hours of sound")
+    print(f"{counted(count, 'block')}, {sound / 3600:.2f} hours of sound")
     print(
         f"  cold    {seconds:.1f} s, {1000 * seconds / count:.0f} ms a block, "
         f"{sound / seconds:.0f} s of sound a second, {memory:.0f} MB"
@@ -55,8 +63,12 @@ def cold_and_cached(folder: Path, pages: dict[str, str], repeats: int) -> Site:
 def serve(site: Site, page: str, repeats: int) -> None:
     text = (site.folder / "docs" / page).read_text("utf-8")
 
+    (site.folder / "timer.py").write_text(TIMER)
+    site.mkdocs["hooks"] = ["timer.py"]
+    site.configure()
+
     def times() -> list[float]:
-        return [float(s) for s in re.findall(r"built in (\S+) s", site.serve_log.read_text())]
+        return [float(s) for s in re.findall(r"took (\S+) s", site.serve_log.read_text())]
 
     def rebuild(changed: str) -> float:
         before = len(times())

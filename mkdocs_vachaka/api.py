@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import soxr
 
 from mkdocs_vachaka.ear import DEFAULT_EAR, Clip
 from mkdocs_vachaka.errors import VachakaError
@@ -53,13 +54,20 @@ class Recitation:
 
     def save(self, path: PathLike) -> Path:
         """Write an .mp3, .wav or .flac file."""
-        codec.save(Path(path), [self.audio], self.voice, self.sr)
+        codec.save(Path(path), [self._resampled()], self.voice)
         return Path(path)
 
     def _repr_html_(self) -> str:
-        mp3 = base64.b64encode(codec.to_mp3([self.audio], self.voice, self.sr)).decode()
+        mp3 = base64.b64encode(codec.to_mp3([self._resampled()], self.voice)).decode()
         return (
             f'<audio controls title="Synthetic voice" src="data:audio/mpeg;base64,{mp3}"></audio>'
+        )
+
+    def _resampled(self) -> np.ndarray:
+        return (
+            self.audio
+            if self.sr == SAMPLE_RATE
+            else soxr.resample(self.audio, self.sr, SAMPLE_RATE)
         )
 
     def _cut(self, span: Span) -> np.ndarray:

@@ -10,6 +10,7 @@ import soxr
 
 from mkdocs_vachaka.errors import VachakaError
 from mkdocs_vachaka.files import write_whole
+from mkdocs_vachaka.render import mp3
 from mkdocs_vachaka.render.settings import PREVIEW, VAGDHENU
 from mkdocs_vachaka.voices import SAMPLE_RATE
 
@@ -20,11 +21,9 @@ _METER_RATE = 22_050
 _PEAK = 10 ** (-1.5 / 20)
 # Longer than a period of the lowest voice, so that the limiter does not distort it.
 _LIMITER_SAMPLES = SAMPLE_RATE // 50 + 1
-# Below 64 kbps there is no gapless header, and decoders start 46 ms late.
-_KBPS = 64
-_MP3 = {"bitrate_mode": "CONSTANT", "compression_level": (160 - _KBPS) / 152}
-_FORMATS = {".mp3": "MP3", ".wav": "WAV", ".flac": "FLAC"}
-# ASCII, because libsndfile writes ID3 text as Latin-1.
+_SUFFIXES = (".mp3", ".wav", ".flac")
+_COMMENT = "Synthetic speech, made with mkdocs-vachaka"
+# ASCII, which every player shows rightly.
 _ARTISTS = {
     VAGDHENU: "Synthetic voice: Vagdhenu, by Prathosh A. P.",
     PREVIEW: "Synthetic preview voice: eSpeak NG",
@@ -41,9 +40,9 @@ def from_flac(flac: bytes) -> np.ndarray:
     return soundfile.read(io.BytesIO(flac), dtype="float32")[0]
 
 
-def excerpt(mp3: bytes, start_ms: int, end_ms: int) -> np.ndarray:
+def excerpt(encoded: bytes, start_ms: int, end_ms: int) -> np.ndarray:
     start, stop = (ms * SAMPLE_RATE // 1000 for ms in (start_ms, end_ms))
-    return soundfile.read(io.BytesIO(mp3), start=start, stop=stop, dtype="float32")[0]
+    return soundfile.read(io.BytesIO(encoded), start=start, stop=stop, dtype="float32")[0]
 
 
 def levelled(audio: np.ndarray) -> np.ndarray:
@@ -64,27 +63,27 @@ def levelled(audio: np.ndarray) -> np.ndarray:
     return audio * uniform_filter1d(allowed, _LIMITER_SAMPLES)
 
 
-def to_mp3(stretches: Iterable[np.ndarray], voice: str, rate: int = SAMPLE_RATE) -> bytes:
-    return _encode("MP3", stretches, voice, rate)
+def to_mp3(stretches: Iterable[np.ndarray], voice: str) -> bytes:
+    return mp3.encode((np.clip(stretch, -1, 1) for stretch in stretches), _ARTISTS[voice], _COMMENT)
 
 
-def format_of(path: Path) -> str:
-    if path.suffix.lower() not in _FORMATS:
-        raise VachakaError(f"The name {path.name!r} must end in one of {', '.join(_FORMATS)}.")
-    return _FORMATS[path.suffix.lower()]
+def check_name(path: Path) -> None:
+    if path.suffix.lower() not in _SUFFIXES:
+        raise VachakaError(f"The name {path.name!r} must end in one of {', '.join(_SUFFIXES)}.")
 
 
-def save(path: Path, stretches: Iterable[np.ndarray], voice: str, rate: int = SAMPLE_RATE) -> None:
-    # Encoded in memory first, because libsndfile's mp3 writer does not report a full disk.
-    write_whole(path, _encode(format_of(path), stretches, voice, rate))
+def save(path: Path, stretches: Iterable[np.ndarray], voice: str) -> None:
+    check_name(path)
+    format = path.suffix[1:].upper()
+    write_whole(
+        path, to_mp3(stretches, voice) if format == "MP3" else _lossless(stretches, voice, format)
+    )
 
 
-def _encode(format: str, stretches: Iterable[np.ndarray], voice: str, rate: int) -> bytes:
+def _lossless(stretches: Iterable[np.ndarray], voice: str, format: str) -> bytes:
     buffer = io.BytesIO()
-    options = _MP3 if format == "MP3" else {}
-    with soundfile.SoundFile(buffer, "w", rate, 1, format=format, **options) as sound:
-        sound.artist = _ARTISTS[voice]
-        sound.comment = "Synthetic speech, made with mkdocs-vachaka"
+    with soundfile.SoundFile(buffer, "w", SAMPLE_RATE, 1, "PCM_16", format=format) as sound:
+        sound.artist, sound.comment = _ARTISTS[voice], _COMMENT
         for stretch in stretches:
             sound.write(np.clip(stretch, -1, 1))
     return buffer.getvalue()

@@ -141,7 +141,7 @@ def _checked_row(line: str, where: str, claimed: dict[tuple[str, Any], str]) -> 
             raise VachakaError('It needs an "id", a string or a whole number.')
         if not isinstance(row.get("out"), str) or "\0" in row["out"]:
             raise VachakaError('It needs an "out", the path of the audio file to write.')
-        audio.format_of(Path(row["out"]))
+        audio.check_name(Path(row["out"]))
         for name, value in (("id", row["id"]), ("out", os.path.realpath(row["out"]))):
             if (first := claimed.setdefault((name, value), where)) != where:
                 raise VachakaError(f'Its "{name}" is also that of {first}. Give each job its own.')

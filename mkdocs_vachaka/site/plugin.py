@@ -1,5 +1,6 @@
 """The MkDocs hooks, in the order they fire."""
 
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -98,10 +99,12 @@ class VachakaPlugin(BasePlugin[VachakaConfig]):
                 self._publisher.finish()
 
     def on_serve(self, server: "LiveReloadServer", /, **_: Any) -> None:
-        from mkdocs_vachaka.site.serve import with_ranges
+        from mkdocs_vachaka.site.serve import warm_up, with_ranges
 
         if app := server.get_app():
             server.set_app(with_ranges(app))
+        if self._publisher:
+            threading.Thread(target=warm_up).start()
 
     def on_shutdown(self) -> None:
         self._command = "build"
