@@ -30,7 +30,7 @@ _MENDS = [
     (re.compile(pattern), replacement)
     for pattern, replacement in [
         (f"[{ACCENTS}]", ""),
-        (f"[{VEDIC_NASALS}]्?|(?<=.)(?:ग्){{1,2}}[ंँ]", "ं"),
+        (f"[{VEDIC_NASALS}]्?|(?<=.)(?:ग्){{1,2}}[ंँ]|(?<=.)ग्ग्$", "ं"),
         # What converters leave of old fonts: ṝ with a dot, and i where it was drawn.
         ("ृ़", "ॄ"),
         ("़", ""),

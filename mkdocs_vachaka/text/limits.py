@@ -14,6 +14,8 @@ MAX_WORD_CHARACTERS = 5_000
 PROSE_PIECE = 24
 LONGEST_PIECE = 44
 LONGEST_WORD = 68
+# It renders a piece this short almost silent.
+SCRAP = 2
 
 _OVERLONG_WORD = re.compile(rf"(?<!\S)\S{{{MAX_WORD_CHARACTERS + 1}}}")
 

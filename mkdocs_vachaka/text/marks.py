@@ -31,7 +31,7 @@ def _word(latin_extras: str) -> regex.Pattern[str]:
     other = rf"[[\p{{L}}\p{{M}}{VEDIC_NASALS}]--[\p{{Latin}}ʼˮ]]"
     return _compile(
         rf"(?P<latin>(?:ऽ|{latin_extras})*+\p{{Latin}}(?:[ऽ\p{{Latin}}\p{{M}}]|{latin_extras}"
-        rf"|{inner})*+)|{other}(?:{other}|{_TAMIL}[²³⁴₂₃₄ʼˮ꞉]|{inner})*+"
+        rf"|{inner})*+)|ॐ(?=[अ-ह])(?!कार)|{other}(?:{other}|{_TAMIL}[²³⁴₂₃₄ʼˮ꞉]|{inner})*+"
     )
 
 
@@ -52,6 +52,12 @@ _SIGLUM = _compile(
             # BharSt_1.1, BhP_01.01.001/1, MBh.1.2
             r"(?<![\p{L}\p{M}])\p{L}[\p{L}\p{M}.]{0,19}+_\*?\d(?:[\w.,:*@\-]|/\d){0,30}+",
             rf"(?<![\p{{L}}\p{{M}}])\p{{Lu}}{_LATIN}{{0,9}}+\.?\d++[.,:]\d[\w.,:\-]{{0,20}}+",
+            # Verse 3:, ॥ श्लोक ३ ॥, ॥ ch.1 v.3 ॥, and ध्रु० for a refrain
+            rf"(?<=(?:^|{_DANDA}) {{0,3}})"
+            rf"(?:(?i:verse|text|ch|v|श्लोकः?)[. ]{{0,2}}+{_NUMBER} ?)++",
+            rf"(?<={_DANDA} {{0,3}})ध्रु०",
+            # छा.उ. ६.८.७ in running text
+            rf"(?<![\p{{L}}\p{{M}}])(?:{_INDIC}{{1,4}}+[.०॰] ?){{2,4}}+ ?\d++[.,\-]{_NUMBER}",
             # 1.1ab, १२क
             r"(?<=\d)(?<![\p{L}\p{M}]\d)(?:[a-f]{1,4}|[A-F]|[अकखगघ])(?![\p{L}\p{M}])",
             # ॥ BG 2.47 ॥, Verse 3, ॥ भ.गी. २.४७ ॥, ॥ गीता २.४७ ॥
@@ -70,7 +76,12 @@ _STAND_INS = [
     (_compile(pattern), meant)
     for pattern, meant in [
         (rf"{_AFTER_INDIC}(?:S{{1,2}}(?!\p{{Latin}})|[s$]{{1,2}}(?={_INDIC}))", "ऽ"),
-        (rf"(?<=[ाेो])['’]{{1,2}}(?={_INDIC})", "ऽ"),
+        (rf"(?<=[ाेोಾೇೋాేోാേോાેોােোାେୋ])['’ʼ`´∫]{{1,2}}(?={_INDIC})", "ऽ"),
+        # Some sites print Tamil's u for an avagraha in other scripts.
+        (rf"உ{{1,2}}(?=[{_INDIC}--\p{{Tamil}}])(?<=[\p{{M}}{INVISIBLE}]உ{{1,2}})", "ऽ"),
+        ("🕉", "ॐ"),
+        # Printed for the visarga before k and p.
+        (rf"≍(?<={_INDIC}.)", "ः"),
         (rf"(?<!\p{{Latin}})S{{1,2}}(?={_INDIC})", "ऽ"),
         (rf"(?<={_LATIN}-?)['’‘ʼ`]{{1,2}}(?=\p{{Latin}})", "ऽ"),
         (r"(?<=(?:[eoāēōA]|\u0304)[\s\-|/]{1,12}|^\s{0,12}-?)['’ʼ](?=\p{Ll})", "ऽ"),
@@ -86,7 +97,11 @@ _NO_VISARGA = (
     r"(?<![उुो]वाच|[uo]v(?:ā|a\u0304|A)ca|[ಉುೋ]ವಾಚ|[ఉుో]వాచ|[्ंः್ಂಃ్ంః]"
     r"|(?<![\p{L}\p{M}])(?:च|हि|इति|अपि|आह|ca|hi|iti|api|āha)|[यत]था|ाह|[yt]athā)"
 )
-_INDIC_COLON = _compile(rf"[:：](?<={_INDIC}[{INVISIBLE}]{{0,3}}{_NO_VISARGA}.)")
+_INDIC_COLON = _compile(
+    rf"[:：∶](?<={_INDIC}[{INVISIBLE}]{{0,3}}{_NO_VISARGA}.)|꞉(?<=[{_INDIC}--\p{{Tamil}}].)"
+)
+_SPACED_COLON = _compile(rf":(?!-)(?<={_INDIC}{_NO_VISARGA} .)")
+_COLON_BEFORE_DANDA = _compile(rf" : ?{_DANDA}")
 _ROMAN_COLON = _compile(rf":(?<=[aiueoāīūēōAIU\u0304]{_NO_VISARGA}.)(?![iu])")
 _ROMAN_VISARGA = _compile(r"ḥ|h\u0323|\BH")
 _LETTER_DANDA = _compile(r"(?<!\p{Latin})(?:ll?|II?)(?!\p{Latin})")
@@ -96,16 +111,19 @@ _HAS_INDIC = _compile(rf"(?![ऽॐ]){_INDIC}{{2}}")
 def tidy(lines: Sequence[str]) -> list[str]:
     """The lines with stand-ins replaced, and glosses blank."""
     lines = [" " * len(line) if gloss_of(line) is not None else line for line in lines]
-    colon_is_visarga = not any(map(_ROMAN_VISARGA.search, lines))
-    return [_tidy(line, colon_is_visarga) for line in lines]
+    # The rest of the block shows whether these colons are visargas or punctuation.
+    colons = [] if any(map(_ROMAN_VISARGA.search, lines)) else [_ROMAN_COLON]
+    if any(map(_COLON_BEFORE_DANDA.search, lines)):
+        colons.append(_SPACED_COLON)
+    return [_tidy(line, colons) for line in lines]
 
 
-def _tidy(line: str, colon_is_visarga: bool) -> str:
+def _tidy(line: str, colons: Sequence[regex.Pattern[str]]) -> str:
     line = _BRACKETED_SOUND.sub(lambda found: "ं".ljust(len(found[0]), _JOINER), line)
     line = _BRACKETED_AVAGRAHA.sub(f"ऽ{_JOINER * 2}", line)
     line = _INDIC_COLON.sub("ः", line.replace(HIDDEN, " "))
-    if colon_is_visarga:
-        line = _ROMAN_COLON.sub("ः", line)
+    for colon in colons:
+        line = colon.sub("ः", line)
     for pattern, meant in _STAND_INS:
         line = _overwrite(pattern, meant, line)
     return _overwrite(_LETTER_DANDA, "|", line) if _HAS_INDIC.search(line) else line

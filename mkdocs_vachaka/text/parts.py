@@ -2,13 +2,14 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 
 from rapidfuzz.distance import Levenshtein
 
-from mkdocs_vachaka.text.limits import LONGEST_PIECE, PROSE_PIECE
+from mkdocs_vachaka.text.limits import LONGEST_PIECE, PROSE_PIECE, SCRAP
 from mkdocs_vachaka.text.metres import READ_METRES
 from mkdocs_vachaka.text.names import find_name
-from mkdocs_vachaka.text.pieces import Run, cut_at, is_scrap, make_pieces, size
+from mkdocs_vachaka.text.pieces import Run, cut_at, is_short, make_pieces, size
 from mkdocs_vachaka.text.plan import Finding, Kind, Part
 from mkdocs_vachaka.text.scansion import Fit, Scanned
 from mkdocs_vachaka.text.structure import OM
@@ -33,24 +34,33 @@ class Draft:
 
 
 def join_scraps(drafts: Sequence[Draft]) -> list[Draft]:
-    """Join each scrap to what follows it, unless that is a verse and its own part has more."""
+    """Join each run that is too short to sound to a neighbour, sparing verses where it can."""
     slots = [(draft, run) for draft in drafts for run in draft.runs]
-    kept: Run | None = None
-    kept_in: Draft | None = None
-    for index, (draft, run) in enumerate(slots):
-        following = slots[index + 1] if index + 1 < len(slots) else None
-        if not is_scrap(run) or not (following or kept):
-            kept, kept_in = run, draft
+    before: tuple[Draft, Run] | None = None
+    for (draft, run), after in zip_longest(slots, slots[1:]):
+        # A short word can stand alone, and does rather than cross the bounds of its part.
+        neighbours = [
+            slot if slot and (size(run) <= SCRAP or slot[0] is draft) else None
+            for slot in (before, after)
+        ]
+        back, ahead = neighbours if is_short(run) else (None, None)
+        if back and (not ahead or _leans_back(run, back[0], ahead[0])):
+            back[1].extend(run)
+        elif ahead:
+            ahead[1][:0] = run
+        else:
+            before = draft, run
             continue
-        spares_verse = following and not following[0].is_prose and kept_in is draft
-        if kept and (not following or (spares_verse and run[-1].spoken not in OM)):
-            kept += run
-        elif following:
-            following[1][:0] = run
         run.clear()
     for draft in drafts:
         draft.runs = [run for run in draft.runs if run]
     return [draft for draft in drafts if draft.runs]
+
+
+def _leans_back(run: Run, before: Draft, after: Draft) -> bool:
+    if after.is_prose or run[-1].spoken in OM:
+        return False
+    return before.is_prose or run[0].spoken == "इति"
 
 
 def finish(

@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import accumulate, islice, pairwise
 
 from mkdocs_vachaka.text.letters import fuse
-from mkdocs_vachaka.text.limits import LONGEST_PIECE, LONGEST_WORD
+from mkdocs_vachaka.text.limits import LONGEST_PIECE, LONGEST_WORD, SCRAP
 from mkdocs_vachaka.text.plan import Finding, Piece, Word
 from mkdocs_vachaka.text.syllables import AKSHARA, CONSONANT, VOWEL
 from mkdocs_vachaka.text.tokens import Gap, Token
@@ -30,10 +30,9 @@ def size(tokens: Iterable[Token]) -> int:
     return sum(token.syllables for token in tokens)
 
 
-def is_scrap(tokens: Sequence[Token]) -> bool:
-    """The model renders a lone ॐ, or one short word, almost silent."""
-    syllables = size(tokens)
-    return syllables <= 2 or (syllables == 3 and all(token.runs_on for token in tokens[1:]))
+def is_short(tokens: Sequence[Token]) -> bool:
+    """A scrap, or one word that is barely longer."""
+    return size(tokens) <= SCRAP + all(token.runs_on for token in tokens[1:])
 
 
 def cut_at(tokens: Sequence[Token], lengths: Sequence[int]) -> list[Run]:
@@ -86,7 +85,7 @@ def _cuts(words: Sequence[Run], limit: int, prose: bool) -> list[int]:
                 if syllables > LONGEST_WORD or count > 3:
                     break
                 cost += _OVERFULL * (1 + (syllables > LONGEST_PIECE)) + syllables
-            if syllables <= 2 or (syllables == 3 and count == 1):
+            if syllables <= SCRAP + (count == 1):
                 cost += _SCRAP * (1 if syllables else 10)
             options.append((best[start][0] + cost, start))
         total, start = min(options)

@@ -11,7 +11,7 @@ from mkdocs_vachaka.text.names import find_name, require_name
 from mkdocs_vachaka.text.parts import Draft, finish, join_scraps, near_misses
 from mkdocs_vachaka.text.pieces import Run, cut_at, size
 from mkdocs_vachaka.text.plan import Finding, Kind, Plan
-from mkdocs_vachaka.text.scansion import Fit
+from mkdocs_vachaka.text.scansion import LONGEST_HALF, Fit
 from mkdocs_vachaka.text.scripts import script_name
 from mkdocs_vachaka.text.structure import OM, find_speakers, find_verses
 from mkdocs_vachaka.text.tokens import Gap, tokenise
@@ -146,12 +146,27 @@ class _Drafter:
         for span in pairwise(sorted(stops.union((0, len(tokens)), *speakers))):
             stretch = tokens[slice(*span)]
             if not forced or span in speakers or all(token.spoken in OM for token in stretch):
+                if self.kind is None and _is_laid_out_as_verse(stretch):
+                    message = (
+                        f"Line {stretch[0].line + 1}: the text is laid out like a verse but fits "
+                        "no metre, so it is read as prose. Check for typos, or use kind=chant."
+                    )
+                    self.findings.append(Finding("notice", "does not scan", message))
                 yield Draft("read", None, _sentences(stretch))
             else:
                 has_danda = any(token.gap == Gap.DANDA for token in stretch[1:])
                 level = Gap.DANDA if has_danda else Gap.LINE
                 stops_at = [at for at, token in enumerate(stretch) if token.gap >= level]
                 yield self._verse(stretch, _runs(stretch, stops_at), None)
+
+
+def _is_laid_out_as_verse(tokens: Run) -> bool:
+    """Two halves of about one length, with a daṇḍa and a line's end between them."""
+    halves = _runs(tokens, [at for at, token in enumerate(tokens) if token.gap >= Gap.DANDA])
+    if len(halves) != 2 or halves[0][-1].line == halves[1][0].line:
+        return False
+    shorter, longer = sorted(map(size, halves))
+    return 14 <= shorter <= longer <= min(1.25 * shorter, LONGEST_HALF)
 
 
 def _sentences(tokens: Run) -> list[Run]:

@@ -32,7 +32,7 @@ _ILL_FORMED = {
     ),
     "itrans": re.compile(
         r"[BEFKOPQVWXZfqz]|J(?!N)|G(?!Y)|(?<!G)Y|(?<!R)R(?![R^][iI])|\.[^anmhN]|ksh"
-        rf"|e[aiou]|o[aeiu]|i[aeou]|u[aeio]|{_MISPLACED_SIGN}"
+        rf"|[aiueoAIU]\.h|e[aiou]|o[aeiu]|i[aeou]|u[aeio]|{_MISPLACED_SIGN}"
     ),
     "slp1": re.compile(rf"[VZ.^]|[kgcjtdpbTDCszS]h|~[nN]|a[iu]|{_HIATUS}|^[MH]"),
 }
@@ -46,6 +46,15 @@ _UNLIKELY = {
     "slp1": re.compile("^[RNYWQJ]|^z(?![ao][wqzR])|z[cr]|az|[kr]S|S[TN]|N[aAiIeo]|jJ|Jc|G[kg]"),
 }
 _LOOK_ALIKE = re.compile("ṛi|ṝi|[śṣs]h|chh|^cha$")
+# In text that never has a plain c, a ch outside the few stems with that sound stands for c.
+_PLAIN_C = re.compile("c(?!c?h)")
+_CH_FOR_C = re.compile(
+    "(?<![cṛ])(?<!^i)(?<!ga|ya|ūr|uñ)(?<![vl]āñ)(?<!^ā)"
+    "ch(?!and(?!r|an)|ānd|ā[ydg]|āt+r|at+r|a(?:la|v|d|ṭ|nn)|i(?:d[yrai]|nn|nat|nd[ahy]|t+v)"
+    "|e(?:d|tt)|ur|[rṛlv])"
+)
+# What is left of ā, ṛ, ṇ and ṭ when text set in the Balaram font is copied.
+_OLD_FONT = re.compile("(?i)[aeo]\u0308|a\u030a")
 
 # Applied to decomposed lower-case text, so that IAST and ISO 15919 read alike.
 _TO_IAST = [
@@ -58,12 +67,12 @@ _TO_IAST = [
         ("c\u0327", "s\u0301"),
         ("h[\u0331\u032e]", "h\u0323"),
         ("\u0302", "\u0304"),
-        ("(?<=[eo])\u0304", ""),
+        ("([eo][\u0320\u0331\u0332]?)\u0304", r"\1"),
         ("([iu])\u0308", r" \1"),
     ]
 ]
 _ACCENT = re.compile(
-    "(?<!s)\u0301|[\u0300\u030d\u030e\u032d\u0951\u0952\u1cda]|(?<!l)[\u0331\u0332]"
+    "(?<!s)\u0301|[\u0300\u030d\u030e\u0320\u032d\u0951\u0952\u1cda]|(?<!l)[\u0331\u0332]"
 )
 _ISO_ONLY = re.compile("\u0325|[eo]\u0304")
 _IGNORED = re.compile(f"[{INVISIBLE}\\s]")
@@ -98,19 +107,35 @@ def detect(words: Sequence[str], named: str | None) -> str:
     """The scheme of these words. Raises when they are in none, or could be in two."""
     if named in ASCII_SCHEMES:
         return named
+    old = [word for word in words if _OLD_FONT.search(unicodedata.normalize("NFD", word))]
+    if len(old) > _ILL_FORMED_SHARE * len(words):
+        raise VachakaError(
+            f"{_examples(old)} is in no known scheme. It may be from an old font that drew ä as "
+            "ā. Type it in Devanagari or in standard IAST."
+        )
     if named or any(map(has_diacritic, words)):
-        alike = [word for word in words if _LOOK_ALIKE.search(_as_iast(word)[0])]
-        if len(alike) > _ILL_FORMED_SHARE * len(words):
+        if alike := _look_alikes(words, trust_ch=bool(named)):
             raise VachakaError(
                 f"{_examples(alike)} looks like IAST but is not: ṛi, śh, ṣh, sh and ch (for c) "
                 "would be read as extra sounds. Type it in Devanagari or in standard IAST."
             )
         iso = _ISO_ONLY.search(unicodedata.normalize("NFD", " ".join(words)))
         return named or ("iso" if iso else "iast")
-    return _ascii_scheme([_bare(word) for word in words])
+    return _ascii_scheme([_bare(word) for word in words], any(map(_ITRANS_ACCENT.search, words)))
 
 
-def _ascii_scheme(words: Sequence[str]) -> str:
+def _look_alikes(words: Sequence[str], trust_ch: bool) -> list[str]:
+    """The words that show this not to be IAST, if there are enough of them."""
+    spelled = [(word, _as_iast(word)[0]) for word in words]
+    alike = [word for word, iast in spelled if _LOOK_ALIKE.search(iast)]
+    if len(alike) > _ILL_FORMED_SHARE * len(words):
+        return alike
+    if trust_ch or any(_PLAIN_C.search(iast) for _, iast in spelled):
+        return []
+    return [word for word, iast in spelled if _CH_FOR_C.search(iast)]
+
+
+def _ascii_scheme(words: Sequence[str], itrans_accents: bool) -> str:
     marked = any(re.search(r".[A-Z~^]|\.[anh]", word) and not word.isupper() for word in words)
     ill = {s: [word for word in words if _ill_formed(word, s)] for s in ASCII_SCHEMES}
     if any(re.search(".[TDN]|Sh", word) for word in words):
@@ -122,6 +147,8 @@ def _ascii_scheme(words: Sequence[str]) -> str:
             f"{_examples(fewest or words)} is Roman text in no known scheme: long vowels and "
             f"retroflexes would be lost. {_REMEDY}"
         )
+    if itrans_accents and len(ill["itrans"]) == len(fewest):
+        return "itrans"
     doubt = {
         scheme: sum(len(_UNLIKELY[scheme].findall(word)) for word in words)
         for scheme in ASCII_SCHEMES
@@ -158,7 +185,7 @@ def _ill_formed(word: str, scheme: str) -> bool:
 
 
 def _modern_itrans(word: str) -> str:
-    return word.replace("ksh", "kSh").removesuffix(".h").replace(".h", "_")
+    return re.sub(r"(?<![aiueoAIU])\.h", "_", word.replace("ksh", "kSh")).removesuffix("_")
 
 
 def _bare(word: str) -> str:

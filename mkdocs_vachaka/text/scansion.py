@@ -27,6 +27,10 @@ _MOST_SLIPS = len(_SLIP_BITS) - 1
 # For each half, in favour of the metre that the author named.
 _NAMED_BITS = 8.0
 
+_UPAJATIS = ("indravajrā", "upendravajrā", "upajāti")
+# Their pāda with a heavy third or seventh syllable, as in śālinī.
+_USUAL_IN_EPIC = re.compile(".G.GGL.GLG.")
+
 _CACHED = 1 << 15
 _WORDS_A_SCAN = 16
 _LONG_WORD = 100
@@ -70,17 +74,25 @@ def weigh(words: Sequence[str]) -> str:
     return "".join(weights)
 
 
+@lru_cache(maxsize=_CACHED)
 def best_fit(halves: tuple[str, ...], named: str | None = None) -> Fit | None:
     """The likeliest metre of one, two or three half-verses."""
     candidates = dict.fromkeys(metre for half in halves for metre in _suggested(half))
     fits = [fit for metre in candidates if (fit := fit_to(metre, halves, named))]
     best = max(fits, key=lambda fit: fit.bits, default=None)
     if best and best.metre.first[0].longest == 11 and best.metre.name != named:
-        # Several odd pādas that are good epic ones are the epic's freedom, not typos.
         for fit in fits:
-            if fit.metre.name == "triṣṭubh" and fit.slips <= best.slips - 2:
+            if fit.metre.name == "triṣṭubh" and _is_licence(best, fit):
                 return fit._replace(bits=best.bits)
     return best
+
+
+def _is_licence(strict: Fit, epic: Fit) -> bool:
+    """Several odd pādas that are good epic ones are not typos, nor is one of the usual kind."""
+    if strict.slips - epic.slips != 1:
+        return strict.slips > epic.slips
+    odd = [pada.weights for pada in strict.padas() if pada.weights != pada.nearest]
+    return strict.metre.name in _UPAJATIS and all(map(_USUAL_IN_EPIC.fullmatch, odd))
 
 
 def fit_to(metre: Metre, halves: tuple[str, ...], named: str | None = None) -> Fit | None:
@@ -93,6 +105,9 @@ def fit_to(metre: Metre, halves: tuple[str, ...], named: str | None = None) -> F
             return None
         slips += wrong
         bits += odd.bits + even.bits + _LENGTH_BITS - _SLIP_BITS[wrong]
+    # A rare metre of eight syllables with several slips is likelier to be a loose śloka.
+    if slips > 1 and metre.rarity and metre.first[0].longest == 8 and metre.name != named:
+        return None
     return Fit(metre, halves, slips, bits + _NAMED_BITS * len(halves) * (metre.name == named))
 
 

@@ -60,6 +60,8 @@ _IN_WORD = regex.compile(rf"(?:{_HYPHEN}|[*_\0]|\\(?=-))*+|(?<=^)\.")
 _ACROSS_LINES = regex.compile(
     rf"[*_\0]*+[\\/]?(?:{_HYPHEN}|\u00ad)[*_\0\\ \t\r]*+\n\s*+[*_]*+{_HYPHEN}?[*_]*+"
 )
+# No spoken word starts so: sandhi has made it one with the word before.
+_NEVER_FIRST = regex.compile("ऽ|र्[क-ह]|[ङञणन]्[क-भ]|म्[प-म]")
 _SLASH_AS_DANDA = regex.compile(r"//|/\s*+$")
 _INVISIBLE = regex.compile(f"[{INVISIBLE}]")
 
@@ -74,18 +76,20 @@ def tokenise(reading: Reading) -> tuple[list[Token], list[Finding]]:
     lines = reading.lines
     slash_is_danda = any(map(_SLASH_AS_DANDA.search, lines))
     has_dandas = any(mark in line for line in lines for mark in "।॥|")
+    dandas_are_spaced = any(" /" in line for line in lines)
     tokens: list[Token] = []
     findings: dict[tuple, Finding] = {}
     before, in_clause = None, 0
     for word in reading.words:
         between = _between(lines, before, word) if before else "॥1॥"
-        if before and between.strip(" ") == "/" and (has_dandas or not slash_is_danda):
+        if before and between.strip(" ") == "/":
             alike = fuzz.ratio(before.spoken, word.spoken) >= 50
-            if (between == "/" and not slash_is_danda) or (alike and has_dandas):
+            unlike_a_danda = has_dandas or (between == "/" and dandas_are_spaced)
+            if (between == "/" and not slash_is_danda) or (alike and unlike_a_danda):
                 findings[word[:2]] = _two_readings(lines, before, word)
                 before = word
                 continue
-        token = _token(word, between)
+        token = _token(word, between, before)
         if not token.syllables and _has_no_vowel(tokens[-_MOST_WITHOUT_A_VOWEL:]):
             findings["no vowel", word.line] = _no_vowel(word)
             before = word
@@ -104,19 +108,18 @@ def _between(lines: Sequence[str], before: Word, word: Word) -> str:
     return "\n".join([rest, *lines[before.line + 1 : word.line], lines[word.line][: word.start]])
 
 
-def _token(word: Word, between: str) -> Token:
+def _token(word: Word, between: str, before: Word | None) -> Token:
     place = word.line, word.start, word.end, word.spoken, count_syllables(word.spoken)
-    # An avagraha stands for a vowel that sandhi has merged into the word before.
-    elided = word.spoken.startswith("ऽ")
+    broken = bool(before and (_NEVER_FIRST.match(word.spoken) or before.spoken.endswith("ऽ")))
     if between == " ":
-        return Token(*place, Gap.SPACE, runs_on=elided)
+        return Token(*place, Gap.SPACE, runs_on=broken)
     between = _INVISIBLE.sub("", between)
     if between and _IN_WORD.fullmatch(between):
         return Token(*place, Gap.SPACE, runs_on=True, attached=HIDDEN not in between)
     if _ACROSS_LINES.fullmatch(between):
         return Token(*place, Gap.LINE, runs_on=True)
     gap = _gap(between)
-    runs_on = elided and gap <= Gap.LINE
+    runs_on = broken and gap <= Gap.LINE
     return Token(*place, gap, runs_on=runs_on, set_off=bool(_SET_OFF.search(between)))
 
 

@@ -11,9 +11,13 @@ from mkdocs_vachaka.text import letters, marks, roman
 from mkdocs_vachaka.text.plan import Finding, Level, Word
 from mkdocs_vachaka.text.scripts import ROMAN
 
-_HINDI = {"है", "हैं", "और", "में", "नहीं", "लिये", "लिए", "किया", "हुए", "हुआ", "हूँ", "उस", "इस"}
+_HINDI = regex.compile(
+    "है|हैं|और|में|नहीं|लिये|लिए|किया|हुए|हुआ|हूँ|उस|इस|ने|से|जी|यह|भी|जो|था|थे|करते|करता|करने|होता|वाले|अपने|उनके"
+)
+# After a daṇḍa, an editor's word and the reading that it brings in.
+_VARIANT = regex.compile(r"\b(?i:var|variant|or|v\.l)\b(?<=[।॥|][\W\d]{0,12}[\w.]{2,7})[^।॥|/]*+")
 _ACCENT = regex.compile(f"[{letters.ACCENTS}]")
-_ABBREVIATION = regex.compile(r"(?<![\-+])[b-df-hj-np-tv-z]\.")
+_EDITORIAL = regex.compile(r"(?<![\-+])[b-df-hj-np-tv-z]\.|(?<=\\)[a-z]")
 _UNREADABLE = regex.compile(r"[\p{Co}\p{Cs}\ufffd]")
 _AS_GLOSS = "Put a note in brackets, or start a translation's line with “>”."
 
@@ -102,10 +106,18 @@ class _Reader:
             return None
 
     def _line(self, number: int, matches: list[regex.Match[str]], scheme: str | None) -> list[Word]:
-        if len(_HINDI.intersection(match[0] for match in matches)) > 1:
+        if len({match[0] for match in matches if _HINDI.fullmatch(match[0])}) > 1:
             message = f"Line {number + 1} looks like Hindi, and is not recited. {_AS_GLOSS}"
             self._tell("warning", "not Sanskrit", message, number)
             return []
+        if variant := _VARIANT.search(self.lines[number]):
+            matches = [match for match in matches if match.start() not in range(*variant.span())]
+            shown = self.typed[number][variant.start() : variant.end()]
+            message = (
+                f"Line {number + 1}: “{shown.strip()[:80]}” is a variant marked in Latin "
+                "letters, and is not recited. Put it in brackets."
+            )
+            self._tell("warning", "two readings", message, number)
         words, foreign = [], []
         for match in matches:
             shown = self.typed[number][match.start() : match.end()]
@@ -132,7 +144,7 @@ class _Reader:
     def _spell(self, number: int, match: regex.Match[str], scheme: str | None) -> str | None:
         word = regex.sub(r"[*\0]|(?<!\\)_", "", match[0]) if not match[0].isalpha() else match[0]
         if match["latin"]:
-            if not scheme or roman.is_english(word) or _is_abbreviation(match):
+            if not scheme or roman.is_english(word) or _is_editorial(match):
                 return None
             script, spelled = scheme, roman.from_roman(word, scheme)
             accented = roman.has_accent(word)
@@ -183,9 +195,9 @@ def _may_be_romanised(matches: list[regex.Match[str]]) -> bool:
     return english * 4 < len(latin) or (english == 1 and len(latin) > 1)
 
 
-def _is_abbreviation(match: regex.Match[str]) -> bool:
-    """An editor's v.l. or p., as against the particles tv and hy."""
-    return bool(_ABBREVIATION.match(match.string, match.start()))
+def _is_editorial(match: regex.Match[str]) -> bool:
+    """An editor's v.l. or p., as against the particles tv and hy, or a TeX command."""
+    return bool(_EDITORIAL.match(match.string, match.start()))
 
 
 def _is_indic(match: regex.Match[str]) -> bool:

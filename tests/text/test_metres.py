@@ -45,6 +45,17 @@ def test_a_near_miss_names_the_line_pada_and_syllable():
     ]
 
 
+def test_an_epic_licence_is_no_typo_unless_the_author_names_the_strict_metre():
+    text = (
+        "गुरूनहत्वा हि महानुभावान् श्रेयो भोक्तुं भैक्ष्यमपीह लोके ।\n"
+        "हत्वार्थकामांस्तु गुरूनिहैव भुञ्जीय भोगान् रुधिरप्रदिग्धान् ॥"
+    )
+    assert [(part.metre, part.exact) for part in plan(text).parts] == [("triṣṭubh", True)]
+    assert "pāda 2 has a heavy syllable 3" in told(text, "notice", metre="upajāti")[0]
+    slip = printed(BY_METRE["upajāti"]).replace("हिमालयो", "हिमालय")
+    assert "nearly upajāti" in told(slip, "notice")[0]
+
+
 def test_undone_sandhi_is_still_chanted():
     text = "यो अन्तःसुखो अन्तरारामः तथा अन्तर्ज्योतिरेव यः ।\nस योगी ब्रह्मनिर्वाणं ब्रह्मभूतोऽधिगच्छति ॥"
     assert outline(text) == [("chant", "anuṣṭubh")]

@@ -114,6 +114,28 @@ def test_no_piece_is_one_short_word():
     assert spoken("ॐ") == ["ॐ"]
 
 
+@pytest.mark.parametrize(
+    ("text", "pieces"),
+    [
+        (f"किमर्थम् ॥\n> To what end?\n\n{GITA}", ["किमर्थम्", FIRST, SECOND]),
+        (f"{GITA}\nसमाप्तम् ॥", [FIRST, SECOND, "समाप्तम्"]),
+        ("नाज्झलौ ॥ १० ॥\nईदूदेद्द्विवचनं प्रगृह्यम् ॥ ११ ॥", ["नाज्झलौ", "ईदूदेद्द्विवचनं प्रगृह्यम्"]),
+        (f"जपे विनियोगः ॥\nध्यानम् ॥\n{GITA}", ["जपे विनियोगः ध्यानम्", FIRST, SECOND]),
+        (f"{GITA} इति ॥\n{GITA}", [FIRST, f"{SECOND} इति", FIRST, SECOND]),
+        (f"श्रीः ॥\n{GITA}", [f"श्रीः {FIRST}", SECOND]),
+    ],
+)
+def test_only_a_word_too_short_to_sound_leaves_its_part_and_it_spares_verses(text, pieces):
+    assert spoken(text) == pieces
+
+
+def test_a_verse_in_no_metre_is_read_with_a_notice():
+    text = "त्र्यम्बकं यजामहे सुगन्धिं पुष्टिवर्धनम् ।\nउर्वारुकमिव बन्धनान्मृत्योर्मुक्षीय मामृतात् ॥"
+    assert outline(text) == [READ]
+    assert [finding.topic for finding in plan(text).findings] == ["does not scan"]
+    assert plan(text, kind="read").findings == ()
+
+
 def test_a_compound_is_cut_only_when_too_long_and_then_with_a_notice():
     whole = "नीलोत्पलदलश्यामाभ" * 7
     assert (spoken(whole), told(whole, "notice")) == ([whole], [])
