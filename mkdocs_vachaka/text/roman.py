@@ -47,7 +47,8 @@ _UNLIKELY = {
 }
 _LOOK_ALIKE = re.compile("ṛi|ṝi|[śṣs]h|chh|^cha$")
 # In text that never has a plain c, a ch outside the few stems with that sound stands for c.
-_PLAIN_C = re.compile("c(?!c?h)")
+# A final ñ counts as a plain c, because sandhi turns the ś after it into ch.
+_PLAIN_C = re.compile("c(?!c?h)|ñ$")
 _CH_FOR_C = re.compile(
     "(?<![cṛ])(?<!^i)(?<!ga|ya|ūr|uñ)(?<![vl]āñ)(?<!^ā)"
     "ch(?!and(?!r|an)|ānd|ā[ydg]|āt+r|at+r|a(?:la|v|d|ṭ|nn)|i(?:d[yrai]|nn|nat|nd[ahy]|t+v)"
