@@ -22,8 +22,8 @@ from mkdocs_vachaka.render.takes import Order
 _UNITS = {"": 1, "s": 1, "m": 60, "h": 3600}
 
 
-class _Stopped(BaseException):
-    """Time is up. It unwinds the work as Ctrl-C does."""
+class _OutOfTimeError(Exception):
+    pass
 
 
 def _shard(_: click.Context, __: click.Parameter, text: str | None) -> tuple[int, int] | None:
@@ -76,7 +76,7 @@ def render(
             blocks = project.plan(pipeline, pages)
             report_notices(check_findings(blocks))
             pipeline.fill(blocks, shard and partial(_in_shard, *shard))
-    except _Stopped:
+    except _OutOfTimeError:
         log.info("Stopped early. What was rendered is cached; run again for the rest.")
     else:
         rendered, takes = len(pipeline.rendered), counted(pipeline.takes_made, "take")
@@ -90,11 +90,12 @@ def _in_shard(index: int, count: int, order: Order) -> bool:
 
 @contextmanager
 def _stopping_after(seconds: float | None) -> Iterator[None]:
+    """Unwinds the work as Ctrl-C does: Ray lets no other exception out of a signal handler."""
     timed_out = threading.Event()
 
     def stop(*_: object) -> None:
         signal.signal(signal.SIGTERM, signal.SIG_IGN)
-        raise _Stopped if timed_out.is_set() else KeyboardInterrupt
+        raise KeyboardInterrupt
 
     def time_out() -> None:
         timed_out.set()
@@ -106,6 +107,10 @@ def _stopping_after(seconds: float | None) -> Iterator[None]:
         if seconds is not None:
             timer.start()
         yield
+    except KeyboardInterrupt:
+        if timed_out.is_set():
+            raise _OutOfTimeError from None
+        raise
     finally:
         timer.cancel()
         signal.signal(signal.SIGTERM, previous)

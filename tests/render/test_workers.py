@@ -133,3 +133,12 @@ def test_ray_workers_listen_and_retry(tmp_path, standin_voice, standin_ear, clus
     site = Site(tmp_path, fence(TEXTS[0]), **standin_voice | {"ear": standin_ear})
     assert takes_in(site.run("mkdocs_vachaka", "render", "--ray", cluster[0], env=RAY)) == 3
     assert len(site.entries("hearing")) == 3
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+def test_max_time_stops_a_cluster_cleanly(tmp_path, standin_voice, cluster, workers):
+    address, head = cluster
+    site = Site(tmp_path, "".join(map(fence, sutras(500))), **standin_voice | {"steps": 1000})
+    options = ["--ray", address, "--workers", workers, "--max-time=15s"]
+    assert "Stopped early" in site.run("mkdocs_vachaka", "render", *options, env=RAY)
+    wait_for(lambda: not actors(head))
