@@ -11,6 +11,12 @@ from mkdocs_vachaka.errors import VachakaError
 PARTIAL_SUFFIX = ".partial"
 
 
+def located(name: str | os.PathLike[str], base: Path) -> Path:
+    """A path as a user gives it: from `base`, or from a home folder."""
+    # Path.expanduser raises on a name such as ~cache.
+    return (base / os.path.expanduser(name)).absolute()  # noqa: PTH111
+
+
 @contextmanager
 def writing(path: Path) -> Iterator[None]:
     """Turn a failure to write into a message."""

@@ -5,6 +5,7 @@ import sys
 import threading
 import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 
 import pytest
 from huggingface_hub import constants
@@ -13,6 +14,7 @@ from mkdocs_vachaka.downloads import hub_file, hub_listing
 from mkdocs_vachaka.errors import VachakaError
 from mkdocs_vachaka.voices.vagdhenu import pinned
 from tests.shared import shared
+from tests.sites import KRISHNA, SUTRA, Site, cli, fence
 
 REPO, COMMIT = "someone/voice", "c0" * 20
 CONTENT = bytes(range(256)) * 40
@@ -31,13 +33,15 @@ class Handler(BaseHTTPRequestHandler):
         if isinstance(server.fault, int):
             self.send_error(server.fault)
             return
-        body = CONTENT[::-1] if server.fault == "altered" else CONTENT
+        file = server.files.get(self.path.rpartition("/")[2])
+        body = CONTENT[::-1] if server.fault == "altered" else file or CONTENT
         if self.path.startswith("/api/"):
-            listing = {"id": REPO, "sha": server.head, "siblings": [{"rfilename": "voice.pt"}]}
+            siblings = [{"rfilename": name} for name in server.files or ["voice.pt"]]
+            listing = {"id": REPO, "sha": server.head, "siblings": siblings}
             body = json.dumps(listing).encode()
         self.send_response(200)
         self.send_header("Content-Length", str(len(body)))
-        self.send_header("ETag", f'"{server.etag}"')
+        self.send_header("ETag", f'"{hashlib.sha256(file).hexdigest() if file else server.etag}"')
         self.send_header("X-Repo-Commit", COMMIT)
         self.end_headers()
         if self.command == "GET":
@@ -53,6 +57,7 @@ class Handler(BaseHTTPRequestHandler):
 def server(tmp_path, monkeypatch):
     server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
     server.fault, server.requests, server.etag, server.head = None, [], SHA256, COMMIT
+    server.files = {}
     url = f"http://127.0.0.1:{server.server_port}"
     # huggingface_hub reads its environment once, on import.
     for name, value in {
@@ -191,6 +196,28 @@ def test_a_base_install_is_told_which_extra_to_add(server, fetch, monkeypatch):
     monkeypatch.setitem(sys.modules, "pooch", None)
     with pytest.raises(VachakaError, match=r"pip install 'mkdocs-vachaka\[vagdhenu\]'"):
         fetch()
+
+
+def test_a_whole_build_with_models_from_the_hub(server, tmp_path, standin_voice, standin_ear):
+    files = [*Path(standin_voice["model"]).iterdir(), Path(standin_ear)]
+    server.files = {path.name: path.read_bytes() for path in files}
+    options = standin_voice | {"model": REPO, "ear": REPO, "tries": 1, "max_cer": 1}
+    site = Site(tmp_path / "one", fence(KRISHNA), **options)
+    server.fault = 403
+    assert "index.md, block 1" in (message := site.error()) and "refused" in message
+    server.fault = None
+    assert site.build(strict=True).takes == 2
+    assert {path.rpartition("/")[2] for path in server.requests} >= server.files.keys()
+
+    # The branch moves on. The site stays at its revision, here and on a machine with no models.
+    server.head = "d1" * 20
+    server.requests.clear()
+    other = Site(tmp_path / "two", fence(KRISHNA), **options | {"render": False})
+    cli(other, "cache", "import", site.cache)
+    other.build(strict=True)
+    assert other.blocks == site.blocks
+    site.write(fence(KRISHNA) + fence(SUTRA))
+    assert site.build(strict=True).takes == 1 and server.requests == []
 
 
 def test_the_pinned_hashes_are_the_banks():

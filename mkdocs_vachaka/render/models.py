@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from mkdocs_vachaka.errors import VachakaError, needs_extra
 from mkdocs_vachaka.render.settings import AUTO, Settings
-from mkdocs_vachaka.render.sources import Source
+from mkdocs_vachaka.render.sources import VOCAB, Source
 from mkdocs_vachaka.voices.vagdhenu import bank
 
 if TYPE_CHECKING:
@@ -50,10 +50,10 @@ class VagdhenuModel:
             from mkdocs_vachaka.voices.vagdhenu.pinned import pinned_references
             from mkdocs_vachaka.voices.vagdhenu.voice import Vagdhenu
 
-            voice_file, vocoder_file = self.source.fetch()
+            voice_file, vocoder_file, *own_vocab = self.source.fetch()
             references = self.references or pinned_references()
-            beside = [folder / "vocab.txt" for folder in (references, voice_file.parent)]
-            vocab = next(filter(Path.exists, beside), None) or pinned_references() / "vocab.txt"
+            vocabs = filter(Path.exists, [*own_vocab, references / VOCAB])
+            vocab = next(vocabs, None) or pinned_references() / VOCAB
             return Vagdhenu(
                 voice_file,
                 vocoder_file,

@@ -10,11 +10,13 @@ from typing import Any
 
 from mkdocs_vachaka import downloads, ear
 from mkdocs_vachaka.errors import VachakaError
+from mkdocs_vachaka.files import located
 from mkdocs_vachaka.render.cache.entry import Entry, Kind, digest, key_for
 from mkdocs_vachaka.render.cache.store import Store
 from mkdocs_vachaka.render.settings import Settings
 from mkdocs_vachaka.voices.vagdhenu import bank, checkpoints
 
+VOCAB = "vocab.txt"
 _HUB_ID = re.compile(r"(\w[\w.-]*/[\w.-]+)(?:@([\w.-]+))?")
 
 
@@ -60,7 +62,8 @@ class Sources:
         self._hashed = hashed
 
     def references_folder(self) -> Path | None:
-        return self._path(self._settings.references) if self._settings.references else None
+        name = self._settings.references
+        return located(name, self._base) if name else None
 
     def references(self, *, required: bool = False) -> dict[str, str] | None:
         """The identity of each reference, by name."""
@@ -68,20 +71,23 @@ class Sources:
         if folder is None:
             return bank.PINNED_IDENTITIES
         key = key_for(Kind.IDENTITY, "references", self._settings.references)
-        if folder.exists():
+        known = self._recall(key)
+        # A folder whose recordings git ignores is as good as absent.
+        if folder.exists() and (required or not known or _has_recordings(folder)):
             return self._remember(key, bank.reference_identities(folder))
         if required:
             raise VachakaError(f"`references` names {folder}, which is not there.")
-        return self._recall(key)
+        return known
 
     def model(self, *, required: bool = False) -> Source | None:
         name, checkpoint = self._settings.model, self._settings.checkpoint
 
         def choose(names: Collection[str]) -> Sequence[str]:
-            return checkpoints.choose_files(names, checkpoint)
+            return [*checkpoints.choose_files(names, checkpoint), *{VOCAB}.intersection(names)]
 
         if name == checkpoints.DEFAULT_MODEL:
-            files = tuple(choose({*checkpoints.PINNED_FILES, *_file_name(checkpoint)}))
+            pinned = {*checkpoints.PINNED_FILES, *_file_name(checkpoint)}
+            files = checkpoints.choose_files(pinned, checkpoint)
             return Source(name, files, checkpoints.PINNED_REVISION)
         key = key_for(Kind.IDENTITY, "model", name, checkpoint)
         return self._find("model", name, key, choose, required)
@@ -101,7 +107,7 @@ class Sources:
         choose: Callable[[Collection[str]], Sequence[str]],
         required: bool,
     ) -> Source | None:
-        path = self._path(name)
+        path = located(name, self._base)
         is_file = path.suffix == ".nemo" or path.is_file()
         folder = path.parent if is_file else path
         known = self._recall(key)
@@ -129,9 +135,6 @@ class Sources:
             return Source(known["repo"], tuple(known["files"]), known["revision"])
         return Source(str(folder), tuple(known["files"]), hashes=tuple(known["hashes"]))
 
-    def _path(self, name: str) -> Path:
-        return (self._base / Path(name).expanduser()).absolute()
-
     def _recall(self, key: str) -> Any:
         entry = self._store.get(key)
         return entry.facts["value"] if entry else None
@@ -156,6 +159,10 @@ class Sources:
 
 
 _WEIGHTS = (".pt", ".pth", ".ckpt", ".nemo")
+
+
+def _has_recordings(folder: Path) -> bool:
+    return any(path.suffix.lower() == ".wav" for path in folder.rglob("*"))
 
 
 def _file_name(checkpoint: str) -> list[str]:

@@ -138,3 +138,21 @@ def test_a_cache_among_other_files_hides_only_its_own(tmp_path):
 
 def test_the_index_is_closed_after_a_build(site):
     assert [path.name for path in site.cache.glob("cache.db*")] == ["cache.db"]
+
+
+def test_a_checkout_without_the_weights_and_recordings_builds_from_the_cache(portable):
+    published = portable.published()
+    for pattern in ("model/*.pt*", "references/*.wav"):
+        for path in portable.folder.glob(pattern):
+            path.unlink()
+    assert portable.build(strict=True).takes == 0 and portable.published() == published
+    portable.write(PAGE + fence(SUTRA))
+    assert "block 3" in portable.error()
+
+
+def test_a_models_own_vocabulary_is_used_and_is_part_of_its_identity(portable):
+    published, vocab = portable.blocks, portable.folder / "model/vocab.txt"
+    space, *others = vocab.read_text("utf-8").splitlines(keepends=True)
+    vocab.write_text("".join([space, *reversed(others)]), "utf-8")
+    assert portable.build().takes == 4
+    assert portable.blocks[0]["audio"] != published[0]["audio"]
