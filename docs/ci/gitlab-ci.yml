@@ -1,5 +1,8 @@
 # Copy to .gitlab-ci.yml. mkdocs.yml and requirements.txt are as for github-actions.yml.
 # The runners must share a cache (GitLab's distributed cache).
+workflow:
+  rules: [{ if: $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH }]
+
 stages: [check, render, deploy]
 
 variables:
@@ -13,9 +16,10 @@ default:
   before_script: [pip install -r requirements.txt]
   cache: { key: audio, paths: [.vachaka-cache], policy: pull }
 
+# Fails only on a miss, which starts the GPU job. The build reports any other error.
 check:
   stage: check
-  script: [mkdocs-vachaka scan --check]
+  script: ["mkdocs-vachaka scan --check || test $? != 3"]
 
 render:
   stage: render
@@ -33,6 +37,5 @@ render:
 pages:
   stage: deploy
   when: always
-  only: [main]
   script: [mkdocs build --strict --site-dir public]
   artifacts: { paths: [public] }

@@ -30,7 +30,12 @@ _NAMES = {
     Kind.PLAN: "plans",
     Kind.RECITATION: "recitations",
     Kind.FILE_HASH: "file hashes",
+    Kind.JOB: "finished jobs",
 }
+# A mistyped name must not pass for an empty cache.
+_existing_cache_option = click.option(
+    "--cache-dir", type=FOLDER, help="The cache, if not the site's."
+)
 
 
 @click.group()
@@ -63,7 +68,7 @@ def _print_tally(tally: Counter[str]) -> None:
 
 @cache.command()
 @config_option
-@cache_option
+@_existing_cache_option
 def stats(config_file: Path | None, cache_dir: Path | None) -> None:
     """Count the entries and their sizes."""
     with _open(config_file, cache_dir) as store:
@@ -73,7 +78,7 @@ def stats(config_file: Path | None, cache_dir: Path | None) -> None:
 
 @cache.command()
 @config_option
-@cache_option
+@_existing_cache_option
 def verify(config_file: Path | None, cache_dir: Path | None) -> None:
     """Check every entry, drop the faulty ones and mend the index."""
     with _open(config_file, cache_dir) as store:
@@ -113,7 +118,7 @@ def prune(config_file: Path | None, built: Path | None, yes: bool, dry_run: bool
 @cache.command("export")
 @click.argument("folder", type=NEW_FOLDER)
 @config_option
-@cache_option
+@_existing_cache_option
 def export(folder: Path, config_file: Path | None, cache_dir: Path | None) -> None:
     """Copy the takes to FOLDER, as plain files for git, rsync or a bucket."""
     with _open(config_file, cache_dir) as store:

@@ -2,9 +2,11 @@
 
 import json
 import os
+import re
 import threading
 from collections import Counter
 from collections.abc import Callable, Iterator
+from dataclasses import astuple, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -12,12 +14,16 @@ from mkdocs_vachaka.errors import VachakaError
 from mkdocs_vachaka.files import write_whole, writing
 from mkdocs_vachaka.log import log
 from mkdocs_vachaka.render import audio
-from mkdocs_vachaka.render.blocks import Planned, Planner, report_notices
+from mkdocs_vachaka.render.blocks import Planned, report_notices
+from mkdocs_vachaka.render.cache.entry import Entry, Kind, digest, key_for
 from mkdocs_vachaka.render.joining import Joining
 from mkdocs_vachaka.render.pipeline import Pipeline
 from mkdocs_vachaka.render.sections import check_sections, plan_sections
+from mkdocs_vachaka.render.settings import AUTO
 from mkdocs_vachaka.render.takes import Takes
 from mkdocs_vachaka.render.timings import report_doubts, section_facts
+
+_NOT_IN_A_PATH = re.compile(r"[\0\ud800-\udfff]")
 
 
 class Job(NamedTuple):
@@ -25,6 +31,12 @@ class Job(NamedTuple):
     out: str
     sections: list[Planned]
     where: str
+    inputs: str
+
+
+class Result(NamedTuple):
+    out: str
+    line: bytes
 
 
 class Tally(NamedTuple):
@@ -59,8 +71,15 @@ def as_row(value: dict[str, Any]) -> bytes:
 
 
 def run_jobs(pipeline: Pipeline, jobs_file: Path, results_file: Path) -> Tally:
-    done = _resume(results_file)
-    jobs, already_done, failed = _read_jobs(pipeline.planner(), jobs_file, done)
+    with writing(results_file):
+        written = results_file.read_bytes() if results_file.is_file() else b""
+    earlier = _read_results(written, results_file)
+    jobs, already_done, failed = _read_jobs(pipeline, jobs_file, earlier)
+    for stale in earlier.keys() & {job.id for job in jobs}:
+        del earlier[stale]
+    kept = b"".join(result.line for result in earlier.values())
+    if kept != written or not results_file.exists():
+        write_whole(results_file, kept, sync=True)
     lock = threading.Lock()
     recited = []
 
@@ -72,6 +91,7 @@ def run_jobs(pipeline: Pipeline, jobs_file: Path, results_file: Path) -> Tally:
         except VachakaError as error:
             log.error("%s: %s", job.where, error)
             return
+        pipeline.store.put(_note_key(job.out), _note(job.inputs, takes.voice))
         sections = []
         for planned, timed in zip(job.sections, joining.timed, strict=True):
             report_doubts(planned, timed, takes.tries)
@@ -90,18 +110,15 @@ def run_jobs(pipeline: Pipeline, jobs_file: Path, results_file: Path) -> Tally:
     return Tally(len(recited), already_done, failed + len(jobs) - len(recited))
 
 
-def _resume(results_file: Path) -> set[str | int]:
-    """The ids that are done. Drops a half-written last row, and rows whose audio is gone."""
-    with writing(results_file):
-        data = results_file.read_bytes() if results_file.exists() else b""
-    lines = data.split(b"\n")
-    done, kept = set(), []
+def _read_results(written: bytes, results_file: Path) -> dict[str | int, Result]:
+    """The rows of earlier runs, by id, without a half-written last one."""
+    lines = written.split(b"\n")
+    results = {}
     for number, line in enumerate(lines, 1):
         try:
             row = json.loads(line)
-            if row["ms"] >= 0 and Path(row["out"]).exists():
-                done.add(row["id"])
-                kept.append(line + b"\n")
+            if row["ms"] >= 0:
+                results[row["id"]] = Result(row["out"], line + b"\n")
         except (ValueError, LookupError, TypeError) as error:
             cut_short = number == len(lines) and isinstance(error, ValueError) and line[:1] == b"{"
             if line.strip() and not cut_short:
@@ -109,24 +126,43 @@ def _resume(results_file: Path) -> set[str | int]:
                     f"{results_file}, line {number}, is not a result, so the file was left "
                     "untouched. Name the jobs first and the results second, or remove that line."
                 ) from error
-    if not data or b"".join(kept) != data:
-        write_whole(results_file, b"".join(kept))
-    return done
+    return results
 
 
-def _read_jobs(planner: Planner, path: Path, done: set[str | int]) -> tuple[list[Job], int, int]:
+def _note_key(out: str) -> str:
+    return key_for(Kind.JOB, os.path.realpath(out))
+
+
+def _note(inputs: str, voice: str) -> Entry:
+    """What a file was made from. A result's fields have no place for it, so the cache keeps it."""
+    return Entry({"inputs": inputs, "voice": voice})
+
+
+def _is_done(pipeline: Pipeline, out: str, inputs: str, result: Result | None) -> bool:
+    """With no note, as on another machine, the result is trusted."""
+    if result is None or result.out != out or not os.path.isfile(out):  # noqa: PTH113
+        return False
+    return pipeline.store.get(_note_key(out)) in (None, _note(inputs, pipeline.first_voice))
+
+
+def _read_jobs(
+    pipeline: Pipeline, path: Path, earlier: dict[str | int, Result]
+) -> tuple[list[Job], int, int]:
+    planner = pipeline.planner()
+    settings = astuple(replace(pipeline.settings, voice=AUTO, device=AUTO, precision=AUTO))
     jobs, already_done, failed = [], 0, 0
     claimed: dict[tuple[str, Any], str] = {}
     notices: Counter[str] = Counter()
     for where, line in numbered_lines(path):
         try:
             row = _checked_row(line, where, claimed)
-            if row["id"] in done:
+            inputs = digest(row.get("sections"), settings)
+            if _is_done(pipeline, row["out"], inputs, earlier.get(row["id"])):
                 already_done += 1
             else:
                 sections = plan_sections(planner, row.get("sections"), f"{where}, ")
                 notices += check_sections(sections)
-                jobs.append(Job(row["id"], row["out"], sections, where))
+                jobs.append(Job(row["id"], row["out"], sections, where, inputs))
         except VachakaError as error:
             log.error("%s", error)
             failed += 1
@@ -139,7 +175,7 @@ def _checked_row(line: str, where: str, claimed: dict[tuple[str, Any], str]) -> 
         row = parse_row(line)
         if type(row.get("id")) not in (str, int):
             raise VachakaError('It needs an "id", a string or a whole number.')
-        if not isinstance(row.get("out"), str) or "\0" in row["out"]:
+        if not isinstance(row.get("out"), str) or _NOT_IN_A_PATH.search(row["out"]):
             raise VachakaError('It needs an "out", the path of the audio file to write.')
         audio.check_name(Path(row["out"]))
         for name, value in (("id", row["id"]), ("out", os.path.realpath(row["out"]))):

@@ -9,6 +9,9 @@ from mkdocs_vachaka.render.blocks import Block, Planned, Planner, check_findings
 from mkdocs_vachaka.render.options import OPTION_NAMES, read_options
 from mkdocs_vachaka.text.plan import Plan
 
+# These two are for pages, so a section's own may hold anything.
+_OPTIONS = set(OPTION_NAMES) - {"id", "title"}
+
 
 def _is_list_of(kind: type, value: Any) -> bool:
     return isinstance(value, list | tuple) and all(isinstance(item, kind) for item in value)
@@ -19,7 +22,7 @@ def block_of(section: Any, where: str) -> Block:
     try:
         if not isinstance(section, Mapping) or not _is_list_of(str, section.get("lines")):
             raise VachakaError('It needs "lines", a list of strings.')
-        given = {k: v for k, v in section.items() if str(k).partition(".")[0] in OPTION_NAMES}
+        given = {k: v for k, v in section.items() if str(k).partition(".")[0] in _OPTIONS}
         options = read_options(given)
         if not options.get("recite", True):
             raise VachakaError("`recite` cannot be false here. Leave the section out instead.")

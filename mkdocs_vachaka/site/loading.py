@@ -48,14 +48,16 @@ def read_project(config_file: Path) -> Project:
             raw = tomllib.load(file) if is_toml else yaml_load(file, cast(Any, _PlainLoader))
     except (MkDocsException, tomllib.TOMLDecodeError) as error:
         raise VachakaError(f"Cannot read {config_file}: {error}") from error
-    raw = raw.get("project", raw)
+    raw = raw.get("project", raw) if is_toml else raw
+    if not isinstance(raw, dict):
+        raise VachakaError(f"{config_file} is not a site's configuration. Name that with -f.")
     options = VachakaConfig()
     options.load_dict(_plugin_options(raw.get("plugins")))
     for name, fault in options.validate()[0]:
         raise VachakaError(f"In {config_file}, the vachaka option `{name}`: {fault}")
     theme = raw.get("theme")
     custom = [theme["custom_dir"]] if isinstance(theme, dict) and theme.get("custom_dir") else []
-    folders = raw.get("docs_dir", "docs"), raw.get("site_dir", "site")
+    folders = str(raw.get("docs_dir") or "docs"), str(raw.get("site_dir") or "site")
     return Project.of(options, config_file.parent, *folders, custom)
 
 

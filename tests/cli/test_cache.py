@@ -1,3 +1,6 @@
+import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -125,3 +128,29 @@ def test_an_export_in_format_1_still_builds(tmp_path):
     [block] = site.blocks
     assert block["parts"][0]["cer"] == 0
     assert block["lines"][0]["w"] == [["ॐ", 0, 100], ["नमः", 100, 200], ["शिवाय", 200, 400]]
+
+
+@pytest.mark.parametrize("command", [["stats"], ["verify"], ["export", "out"]])
+def test_a_mistyped_cache_is_not_an_empty_one(tmp_path, command):
+    assert "typo" in cli(tmp_path, "cache", *command, "--cache-dir=typo", status=2).stderr
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_file_that_is_no_configuration(tmp_path):
+    (tmp_path / "mkdocs.yml").write_text("- a list")
+    assert "not a site's configuration" in cli(tmp_path, "cache", "stats", status=1).stderr
+
+
+def test_prune_frees_a_disk_that_is_really_full(tmp_path):
+    (tmp_path / "disk").mkdir()
+    private, mount = ["unshare", "-rm", "sh", "-ec"], "mount -t tmpfs -o size=4m tmpfs disk"
+    if not shutil.which("unshare") or subprocess.call([*private, mount], cwd=tmp_path):
+        pytest.skip("cannot mount a small disk")
+    site = Site(tmp_path, {"index.md": fence(SUTRA), "old.md": PAGE}, cache_dir="disk/cache")
+    script = f"""{mount}
+        "$0" -m mkdocs build
+        cat /dev/zero > disk/filler || rm docs/old.md
+        "$0" -m mkdocs_vachaka cache prune --yes
+        "$0" -m mkdocs_vachaka cache verify"""
+    output = subprocess.check_output([*private, script, sys.executable], cwd=site.folder, text=True)
+    assert "Removed 8." in output and "3 whole, 0 damaged" in output

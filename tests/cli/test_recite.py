@@ -73,6 +73,7 @@ def test_bad_jobs_are_reported_by_line_and_the_rest_go_on(tmp_path):
         '{"id": "x", "out": "x.ogg", "sections": []}',
         '{"id": "y", "out": "y.mp3", "sections": [{"lines": "one string"}]}',
         '{"id": "z", "out": "z.mp3"}',
+        '{"id": "s", "out": "\\ud800.mp3"}',
         job("a", KARMA),
         job("c", KARMA).replace("out/c", "out/../out/a"),
         job("d", "॥ १ ॥"),
@@ -140,3 +141,29 @@ def test_jobs_saved_another_way(tmp_path, save):
 def test_utf_16_is_named(tmp_path):
     (tmp_path / "jobs.jsonl").write_text(job("a", SUTRA), "utf-16")
     assert "Save it as UTF-8" in recite(tmp_path, status=1)
+
+
+def test_a_job_that_has_changed_is_done_again(tmp_path):
+    recite(tmp_path, [job("a", SUTRA), job("b", SUTRA), job("c", SUTRA), job("d", SUTRA)])
+    moved = job("c", SUTRA).replace("out/c", "new/c")
+    jobs = [job("a", KARMA), job("b", SUTRA, pace=1.5), moved, job("d", SUTRA)]
+    assert "3 recited, 1 already done" in recite(tmp_path, jobs)
+    rows = results(tmp_path)
+    assert len(rows) == 4 and rows["c"]["out"] == "new/c.mp3"
+    assert rows["a"]["ms"] > rows["b"]["ms"] > rows["d"]["ms"]
+    assert "4 already done" in recite(tmp_path)
+
+
+def test_a_preview_does_not_pass_for_the_chant(tmp_path, standin_voice):
+    recite(tmp_path, [job("a", SUTRA)])
+    options = [f"--{name}={value}" for name, value in standin_voice.items()]
+    assert "1 recited" in cli(tmp_path, *COMMAND, *options).stderr
+    assert b"Vagdhenu" in (tmp_path / "out/a.mp3").read_bytes()
+    assert "1 already done" in cli(tmp_path, *COMMAND, *options, "--cache-dir=other").stderr
+
+
+def test_the_results_of_other_jobs_stay_when_their_audio_has_moved(tmp_path):
+    recite(tmp_path, [job("a", SUTRA)])
+    (tmp_path / "out/a.mp3").unlink()
+    recite(tmp_path, [job("b", SUTRA, id=7, title="")])
+    assert len((tmp_path / "results.jsonl").read_bytes().splitlines()) == 2

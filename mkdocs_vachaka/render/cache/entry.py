@@ -25,6 +25,7 @@ class Kind(StrEnum):
     PLAN = "plan"
     RECITATION = "recitation"
     FILE_HASH = "file-hash"
+    JOB = "job"
 
 
 class Entry(NamedTuple):

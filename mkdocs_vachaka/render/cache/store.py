@@ -4,9 +4,11 @@ import errno
 import tempfile
 import threading
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
+from mkdocs_vachaka.errors import VachakaError
 from mkdocs_vachaka.files import write_whole, writing
 from mkdocs_vachaka.log import log
 from mkdocs_vachaka.render.cache.entry import (
@@ -85,10 +87,12 @@ class Store:
                 self._report(key, "is damaged")
                 self.delete(key)
             return entry
-        # The second look at the file is for another build, which may have just written it.
-        if self.keeps and key in self.index and not self.path(key).exists():
-            self._report(key, "is missing")
-            self.delete(key)
+        # A full disk cannot open the index, and must still be prunable.
+        with suppress(VachakaError):
+            # The second look at the file is for another build, which may have just written it.
+            if self.keeps and key in self.index and not self.path(key).exists():
+                self._report(key, "is missing")
+                self.delete(key)
         return None
 
     def put(self, key: str, entry: Entry) -> None:

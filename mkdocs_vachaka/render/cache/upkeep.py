@@ -65,7 +65,10 @@ def unused(pipeline: Pipeline, blocks: Sequence[Planned]) -> list[str]:
     return sorted(key for key in store.keys(*prunable) if key not in used)
 
 
-def remove(store: Store, keys: Iterable[str]) -> None:
+def remove(store: Store, keys: Sequence[str]) -> None:
+    # The files go first, since on a full disk the index needs their room.
+    for key in keys:
+        store.path(key).unlink(missing_ok=True)
     for key in keys:
         store.delete(key)
     for path in store.folder.glob(f"*/??/.*{PARTIAL_SUFFIX}") if store.folder else ():
