@@ -12,9 +12,11 @@ import soxr
 
 from mkdocs_vachaka.ear import DEFAULT_EAR, Clip
 from mkdocs_vachaka.errors import VachakaError
+from mkdocs_vachaka.files import located
 from mkdocs_vachaka.log import log
 from mkdocs_vachaka.render import audio as codec
 from mkdocs_vachaka.render.blocks import (
+    Block,
     Planned,
     Planner,
     raise_problems,
@@ -133,8 +135,8 @@ class Chanter:
         given = {k: os.fspath(v) if isinstance(v, os.PathLike) else v for k, v in options.items()}
         # An ear listens only where one is handed in.
         self.settings = Settings(**{"voice": VAGDHENU, **given, "ear": NO_EAR})
-        self._cache_dir = None if cache_dir is None else Path(cache_dir).expanduser().absolute()
         self._base = Path.cwd()
+        self._cache_dir = None if cache_dir is None else located(cache_dir, self._base)
         self._models: dict[type, Any] = {}
 
     def chant(
@@ -146,7 +148,7 @@ class Chanter:
     ) -> Recitation:
         """Chant each line in one breath. There is a span for each line."""
         lines = lines.splitlines() if isinstance(lines, str) else list(lines)
-        block = block_of(_section(lines, meter=meter, seed=seed, **options), "chant")
+        block = _block("chant", lines, meter=meter, seed=seed, **options)
 
         def plan(planner: Planner) -> list[Planned]:
             named = {name: block.options.get(name) for name in ("metre", "ref", "script")}
@@ -166,7 +168,7 @@ class Chanter:
     ) -> Recitation:
         """Read prose. There is a span for each piece."""
         lines = text.splitlines() if isinstance(text, str) else text
-        block = block_of(_section(lines, ref=ref, seed=seed, kind="read", **options), "read")
+        block = _block("read", lines, ref=ref, seed=seed, **options)
         return self._recite(lambda planner: [planner.plan(block)], None, self.settings)[0]
 
     def _recite(
@@ -198,8 +200,11 @@ class Chanter:
         return recitation, list(zip(sections, timed, strict=True))
 
 
-def _section(lines: Sequence[str], **options: Any) -> dict[str, Any]:
-    return {"lines": lines, **read_options(options)}
+def _block(method: str, lines: Sequence[str], /, **given: Any) -> Block:
+    options = read_options(given)
+    if options.setdefault("kind", method) != method:
+        raise VachakaError(f"`{method}` takes no other `kind`. Call `{options['kind']}` instead.")
+    return block_of({"lines": lines, **options}, method)
 
 
 def best_of(

@@ -148,3 +148,13 @@ def test_the_ear_hears_and_times_words_as_shown(chanter, ear):
 def test_bad_input(chanter, ear, call, said):
     with pytest.raises(VachakaError, match=re.escape(said)):
         call(chanter, ear)
+
+
+def test_options_may_be_numpys_numbers():
+    say = Chanter(voice="preview").read
+    assert say("अथ योगः", seed=np.int64(3), pace=np.float32(1.5)).ms > 1.1 * say("अथ योगः").ms
+
+
+def test_the_method_decides_the_kind():
+    with pytest.raises(VachakaError, match="Call `read` instead"):
+        Chanter(voice="preview").chant("अथ योगः", kind="read")

@@ -4,6 +4,7 @@ import difflib
 import re
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
+from numbers import Integral, Real
 from typing import Any
 
 from mkdocs_vachaka.errors import VachakaError
@@ -52,6 +53,9 @@ def read_options(given: Mapping[Any, Any]) -> Options:
         if isinstance(value, str):
             with suppress(ValueError):
                 value = _FROM_TEXT[name](value)
+        elif isinstance(value, Real) and not isinstance(value, bool):
+            # A notebook's numbers are often numpy's.
+            value = int(value) if isinstance(value, Integral) else float(value)
         check_value(name, value)
         options[key] = value
     return options

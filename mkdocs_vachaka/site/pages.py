@@ -43,7 +43,12 @@ def read_page(html: str, url: str, name: str, front_matter: Any = None) -> Page:
         fence = Fence.from_token(token)
         where = f"{name}, block {number}{_label(fence)}"
         try:
-            options = _page_options(front_matter or fence.front_matter) | _fence_options(fence.info)
+            usual = _page_options(fence.front_matter if front_matter is None else front_matter)
+        except VachakaError as error:
+            page.problems.append(f"{name}: In the front matter, under `vachaka`: {error}")
+            break
+        try:
+            options = _overridden(usual, _fence_options(fence.info))
         except VachakaError as error:
             page.problems.append(f"{where}: {error}")
         else:
@@ -83,15 +88,19 @@ def _label(fence: Fence) -> str:
 def _page_options(front_matter: Any) -> Options:
     if front_matter is None:
         return {}
-    try:
-        if not isinstance(front_matter, Mapping):
-            raise VachakaError("It must hold `name: value` lines, such as `seed: 81`.")
-        options = read_options(front_matter)
-        if for_one := [name for name in options if "." in name or name == "id"]:
-            raise VachakaError(f"`{for_one[0]}` is about one block. Put it on that block's fence.")
-    except VachakaError as error:
-        raise VachakaError(f"In the front matter, under `vachaka`: {error}") from error
+    if not isinstance(front_matter, Mapping):
+        raise VachakaError("It must hold `name: value` lines, such as `recite: false`.")
+    options = read_options(front_matter)
+    if for_one := [name for name in options if "." in name or name == "id"]:
+        raise VachakaError(f"`{for_one[0]}` is about one block. Put it on that block's fence.")
     return options
+
+
+def _overridden(page: Options, own: Options) -> Options:
+    """A block that names its metre asks for a chant, even on a page that is read."""
+    if "metre" in own and page.get("kind") == "read":
+        page = {name: value for name, value in page.items() if name != "kind"}
+    return page | own
 
 
 def _fence_options(info: str) -> Options:

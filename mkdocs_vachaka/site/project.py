@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from mkdocs_vachaka.errors import VachakaError
+from mkdocs_vachaka.files import located
 from mkdocs_vachaka.render.blocks import Planned, raise_problems
 from mkdocs_vachaka.render.options import unknown_option
 from mkdocs_vachaka.render.pipeline import Pipeline
@@ -42,7 +43,7 @@ class Project:
             settings = Settings(**{name: config[name] for name in SETTING_NAMES})
         except VachakaError as error:
             raise VachakaError(f"In the options of the vachaka plugin: {error}") from error
-        cache_dir = (base / Path(config.cache_dir).expanduser()).resolve()
+        cache_dir = located(config.cache_dir, base).resolve()
         for folder, fate in ((docs_dir, "published"), (site_dir, "deleted by the next build")):
             if cache_dir.is_relative_to((base / folder).resolve()):
                 raise VachakaError(

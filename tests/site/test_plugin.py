@@ -39,6 +39,23 @@ def test_front_matter_sets_options_and_a_block_overrides_them(tmp_path):
     assert site.blocks[1]["ms"] > 1.3 * site.blocks[2]["ms"]
 
 
+def test_a_blocks_metre_outranks_a_page_that_is_read(tmp_path):
+    site = Site(tmp_path, "---\nvachaka: {kind: read}\n---\n" + fence(KRISHNA, "metre=anushtubh"))
+    site.build()
+    assert site.blocks[0]["parts"][0]["kind"] == "chant"
+
+
+@pytest.mark.parametrize("value", ["false", "[]", "{sead: 3}", "{seed.2: 3}"])
+def test_bad_front_matter_is_reported_once(tmp_path, value):
+    message = Site(tmp_path, f"---\nvachaka: {value}\n---\n" + fence(SUTRA) * 2).error()
+    assert message.count("index.md: In the front matter") == 1
+
+
+def test_a_path_may_start_with_a_tilde_that_is_nobodys_home(tmp_path):
+    Site(tmp_path, fence(SUTRA), cache_dir="~no-such-user").build()
+    assert (tmp_path / "~no-such-user/FORMAT").exists()
+
+
 @pytest.mark.parametrize(
     "options",
     ['title="Gītā 2.47"', "title='Gītā 2.47'", "title=“Gītā 2.47”", 'title = "Gītā 2.47"'],
