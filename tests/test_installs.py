@@ -71,7 +71,7 @@ def test_the_github_workflow(tmp_path, base, standin_voice, standin_ear):
     shutil.copytree(standin_voice["model"], tmp_path / "held/model")
     shutil.copytree(standin_voice["references"], tmp_path / "held/references")
     shutil.copy(standin_ear, tmp_path / "held/ear.nemo")
-    vocab = tmp_path / "held/references/vocab.txt"
+    vocab = tmp_path / "held/model/vocab.txt"
     vocab.write_text(vocab.read_text("utf-8").replace("ಫ", "ф"), "utf-8")
 
     class Runners(Workflow):

@@ -246,10 +246,9 @@ def test_a_checkpoint_with_wrong_tensors(site, tmp_path, standin_voice):
 
 
 def test_a_piece_that_the_voice_refuses_spares_the_others(tmp_path, standin_voice):
-    references = shutil.copytree(standin_voice["references"], tmp_path / "references")
-    vocab = references / "vocab.txt"
+    vocab = shutil.copytree(standin_voice["model"], tmp_path / "model") / "vocab.txt"
     vocab.write_text(vocab.read_text("utf-8").replace("ಫ", "ф"), "utf-8")
-    site = Site(tmp_path, PAGE, **standin_voice | {"references": "references"})
+    site = Site(tmp_path, PAGE, **standin_voice | {"model": "model"})
     message = site.error()
     assert "index.md, block 2" in message and "line 1" in message and "block 1" not in message
     assert len(site.entries("recitation")) == 1
