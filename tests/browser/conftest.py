@@ -44,6 +44,7 @@ SITES = {
         PAGES | {"own.css": ":root { --vachaka-accent: teal }"},
         {"labels": LABELS},
     ),
+    "scripts": ({}, SHORT, {"scripts": ["assamese", "bengali", "grantha", "sharada", "iast"]}),
     "long": ({}, "\n".join([SHORT] * 700), {}),
 }
 
@@ -90,7 +91,7 @@ def site(tmp_path_factory):
             "markdown_extensions": ["md_in_html"],
         }
         folder = tmp_path_factory.mktemp(name)
-        Site(folder, pages, usual | settings, **shared_options, **options).build()
+        Site(folder, pages, usual | settings, **shared_options | options).build()
         return Served(served / name, url)
 
     yield built
@@ -134,6 +135,13 @@ def read(chromium, site):
         page.goto(url or (site or usual()).url + path)
         return Reader(page)
 
+    def reset_if_starved():
+        page = contexts[-1].pages[0]
+        if starved := page.evaluate("window.starved"):
+            page.close()
+        return starved
+
+    open_page.reset_if_starved = reset_if_starved
     yield open_page
     for context in contexts:
         context.close()

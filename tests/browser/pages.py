@@ -2,6 +2,7 @@
 
 import json
 import os
+from functools import wraps
 from itertools import pairwise
 
 import pytest
@@ -40,6 +41,8 @@ PAGES = {
 }
 
 AUDIO = "document.querySelector('.vachaka-dock audio')"
+PAUSE_IN_TURN = f"""() => new MutationObserver(() => {AUDIO}.muted && {AUDIO}.pause())
+  .observe(document.querySelector('.vachaka-bar'), {{attributeFilter: ['data-state']}})"""
 
 # The audio can reach its end between rounds, too; only the last end leaves no status.
 FINISHED = "audio.ended && !document.querySelector('[data-part=status]').textContent"
@@ -48,10 +51,26 @@ FINISHED = "audio.ended && !document.querySelector('[data-part=status]').textCon
 EAR = """for (const type of ['loadstart', 'seeking', 'playing', 'timeupdate']) {
   addEventListener(type, ({target: audio}) => {
     if (type == 'loadstart') window.places = [];
-    else if (audio.readyState && !audio.paused) places.push(audio.currentTime * 1000);
+    else if (audio.readyState && (audio.ended || !audio.paused)) {
+      places.push(audio.currentTime * 1000);
+    }
   }, true);
-}"""
-SOUNDING = "window.places && Math.max(...places) > Math.min(...places) + 20"
+}
+// Audio that a test wants to find playing goes round until the test gets to it.
+addEventListener('loadstart', ({target: audio}) => {
+  audio.loop = Boolean(window.looping);
+  window.looping = false;
+}, true);
+// Notes whether the machine kept the page waiting for as long as a word while the audio ran on.
+addEventListener('playing', () => {
+  let last = performance.now();
+  window.watch ??= setInterval(() => {
+    window.starved ||= performance.now() - last > 250;
+    last = performance.now();
+  }, 20);
+}, true);"""
+SOUNDING = f"""window.places &&
+  (Math.max(...places) > Math.min(...places) + 20 || places.length && {AUDIO}.ended)"""
 FIRST_HEARD = "Math.min(...places)"
 
 # Notes each change of block, line, state or status, as the reader would see it.
@@ -71,18 +90,41 @@ JOURNAL = """() => {
   }).observe(document.body, {subtree: true, attributes: true, childList: true});
 }"""
 
-# Notes the audio's clock and the lit word on every frame, until the audio ends.
-SAMPLES = f"""() => new Promise((resolve) => {{
+# Notes the audio's clock and the lit word on every frame, from the next click until the audio ends.
+SAMPLES = f"""() => addEventListener('click', () => {{
   const audio = {AUDIO};
   const words = [...document.querySelectorAll('vachaka-verse[data-state] [data-times] > span')];
   const samples = [];
   (function sample() {{
     const lit = words.findIndex((word) => word.hasAttribute('aria-current'));
     if (audio.readyState && !audio.seeking) samples.push([audio.currentTime * 1000, lit]);
-    if (audio.ended) resolve(samples);
+    if (audio.ended) window.samples = samples;
     else requestAnimationFrame(sample);
   }})();
-}})"""
+}}, {{once: true}})"""
+
+TRIES = 8
+
+
+def again_if_starved(test):
+    """For a test that has to see words or lines as they go by.
+
+    Audio runs on while a loaded machine holds up its page. A failure on a page that was held up
+    says nothing of the player, so the test starts afresh. Any other failure stands.
+    """
+
+    @wraps(test)
+    def patient(**fixtures):
+        browser = fixtures.get("read") or fixtures["tab"]
+        for _ in range(TRIES - 1):
+            try:
+                return test(**fixtures)
+            except AssertionError:
+                if not browser.reset_if_starved():
+                    raise
+        return test(**fixtures)
+
+    return patient
 
 
 def unavailable(what):
@@ -132,7 +174,8 @@ class Reader:
         self.page.wait_for_function(f"(audio => audio && {condition})({AUDIO})", polling=20)
 
     def play(self, block=0):
-        self.page.evaluate("window.places = []")
+        """Start a block, which then plays until it is stopped."""
+        self.page.evaluate("window.places = [], window.looping = true")
         self.blocks.nth(block).locator(".vachaka-play").click()
         self.until_sounding()
 
@@ -146,6 +189,12 @@ class Reader:
     def options(self, block=0):
         self.blocks.nth(block).locator(".vachaka-more").click()
         expect(self.part("panel")).to_be_visible()
+
+    def pause_in_turn(self):
+        """Play, and pause as the reader's turn begins."""
+        self.page.evaluate(PAUSE_IN_TURN)
+        self.part("play").click()
+        self.until_audio("audio.paused && audio.muted")
 
     def seek_to_line(self, number):
         line = self.page.locator("vachaka-verse[data-state] [data-times]").nth(number)

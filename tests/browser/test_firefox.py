@@ -17,6 +17,7 @@ from tests.browser.pages import (
     FIRST_HEARD,
     JOURNAL,
     SAMPLES,
+    again_if_starved,
     assert_lit_in_time,
     unavailable,
     word_times,
@@ -74,6 +75,18 @@ class Tab:
     def __init__(self, driver):
         self.driver = driver
 
+    def open(self, url):
+        """A page with nothing remembered from earlier ones."""
+        self.driver.navigate(url)
+        self.value("localStorage.clear()")
+        self.driver.refresh()
+        self.driver.execute_script(EAR, sandbox=None)
+
+    def reset_if_starved(self):
+        if starved := self.value("window.starved"):
+            self.open(self.driver.get_url())
+        return starved
+
     def value(self, expression):
         return self.driver.execute_script(f"return {expression}", sandbox=None)
 
@@ -86,24 +99,26 @@ class Tab:
 
 @pytest.fixture
 def tab(firefox, site):
-    firefox.navigate(site().url + "index.html")
-    yield Tab(firefox)
-    firefox.execute_script("localStorage.clear()", sandbox=None)
+    tab = Tab(firefox)
+    tab.open(site().url + "index.html")
+    return tab
 
 
 @pytest.mark.parametrize("speed", [0.75, 1.5])
+@again_if_starved
 def test_a_click_starts_at_its_word_and_the_right_words_are_lit(tab, site, speed):
     words = word_times(site().folder)
     tab.click(".vachaka-play")
     tab.click(f"[data-part=speed] [value='{speed}']")
     tab.click("[data-part=close]")
-    tab.driver.execute_script(EAR, sandbox=None)
+    tab.value(f"({SAMPLES})()")
     tab.click("[data-times] > span", 1)
-    assert_lit_in_time(tab.value(f"({SAMPLES})()"), words, speed)
+    assert_lit_in_time(wait_for(lambda: tab.value("window.samples")), words, speed)
     assert tab.value(FIRST_HEARD) == pytest.approx(words[1][1], abs=50)
     assert tab.value(f"[{AUDIO}.playbackRate, {AUDIO}.preservesPitch]") == [speed, True]
 
 
+@again_if_starved
 def test_lines_repeat_with_a_turn_for_the_reader_in_another_script(tab):
     tab.click(".vachaka-play", 1)
     tab.until_audio("audio.ended")
@@ -115,17 +130,19 @@ def test_lines_repeat_with_a_turn_for_the_reader_in_another_script(tab):
     tab.value("document.querySelector('[data-part=times]').value = 2")
     tab.value(f"({JOURNAL})()")
     tab.click("[data-part=play]")
-    tab.until_audio(f"journal.length > 11 && {FINISHED}")
+    tab.until_audio(f"journal.length && {FINISHED}")
     rounds = ["1/2", "Your turn · 1/2", "2/2", "Your turn · 2/2"]
     notes = [note for note in tab.value("journal") if note[2]]
     assert notes == [[1, line, status] for line in range(3) for status in rounds]
     assert tab.value("document.querySelectorAll('[data-times]')[2].innerText").startswith("satyaṃ")
 
 
-def test_the_page_plays_through(tab, firefox, site):
-    firefox.navigate(site().url + "far.html")
+@again_if_starved
+def test_the_page_plays_through(tab, site):
+    tab.open(site().url + "far.html")
     tab.value(f"({JOURNAL})()")
-    tab.click(".vachaka-play")
+    tab.click(".vachaka-more")
+    tab.click("[data-part=options]")
     tab.click("[data-part=page]")
     tab.until_audio("audio.ended && journal.at(-1)?.[0] == 4")
     assert [note[:2] for note in tab.value("journal")] == [[0, 0], [3, 0], [3, 1], [3, 2], [4, 0]]

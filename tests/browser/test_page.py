@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.pages import JOURNAL
+from tests.browser.pages import AUDIO, JOURNAL, again_if_starved
 
 LAST_BLOCK_ENDED = (
     "audio.ended && [...document.querySelectorAll('vachaka-verse')].pop().dataset.state"
@@ -16,6 +16,7 @@ def play_the_page(reader):
 
 
 @pytest.mark.parametrize("motion", ["no-preference", "reduce"])
+@again_if_starved
 def test_the_page_plays_through_and_scrolls_along(read, motion):
     spy = """const scroll = scrollTo;
       window.scrolls = [];
@@ -44,6 +45,23 @@ def test_scrolling_yields_to_the_reader_until_asked_back(read):
     reader.until_audio(LAST_BLOCK_ENDED)
     assert reader.page.evaluate("scrollY") == 0
     reader.part("title").click()
+    expect(reader.blocks.last).to_be_in_viewport()
+
+
+def test_a_nudge_delays_the_scrolling_and_does_not_end_it(read):
+    # The player's clock stands still until the recitation has moved on, out of sight.
+    reader = read("far.html", init="window.time = 1; performance.now = () => time")
+    page = reader.page
+    reader.options()
+    reader.part("options").click()
+    reader.seek_to_line(0)
+    page.evaluate(f"""{AUDIO}.addEventListener('playing', () => {{
+      dispatchEvent(new Event('touchmove'));
+    }}, {{once: true}})""")
+    reader.part("page").click()
+    reader.until_audio(LAST_BLOCK_ENDED)
+    assert page.evaluate("scrollY") == 0
+    page.evaluate(f"time += 5000, {AUDIO}.loop = true, {AUDIO}.play()")
     expect(reader.blocks.last).to_be_in_viewport()
 
 
@@ -88,7 +106,7 @@ def test_700_verses_fetch_no_audio_until_asked_and_only_the_playing_one_changes(
         strays += changes.filter(({target}) => !block.contains(target)).length;
       }).observe(block.closest('[role=main]'), {subtree: true, attributes: true, childList: true});
     }""")
-    reader.play(600)
+    reader.blocks.nth(600).locator(".vachaka-play").click()
     reader.until_audio("audio.ended")
     assert len({url for url in fetched if url.endswith(".mp3")}) == 1
     assert page.evaluate("strays") == 0

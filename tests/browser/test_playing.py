@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.pages import AUDIO, SAMPLES, assert_lit_in_time, word_times
+from tests.browser.pages import AUDIO, SAMPLES, again_if_starved, assert_lit_in_time, word_times
 
 BOXES = """words => words.map((word) => {
   const {x, y, width, height} = word.getBoundingClientRect();
@@ -10,12 +10,14 @@ BOXES = """words => words.map((word) => {
 
 
 @pytest.mark.parametrize("speed", [0.5, 1, 1.5])
+@again_if_starved
 def test_the_right_word_is_lit_at_any_speed_and_after_a_seek(read, site, speed):
     reader = read()
     reader.options()
     reader.part("speed").select_option(str(speed))
+    reader.page.evaluate(SAMPLES)
     reader.words().nth(0 if speed > 1 else 5).click()
-    samples = reader.page.evaluate(SAMPLES)
+    samples = reader.page.wait_for_function("window.samples").json_value()
     assert_lit_in_time(samples, word_times(site().folder), speed)
     assert (reader.audio("playbackRate"), reader.audio("preservesPitch")) == (speed, True)
     assert reader.audio("webkitAudioDecodedByteCount") > 0
@@ -28,6 +30,8 @@ def test_a_click_starts_at_that_word_and_the_button_pauses(read, site):
     reader.until_sounding()
     start = word_times(site().folder)[2][1]
     assert reader.first_heard_ms() == pytest.approx(start, abs=50)
+    reader.play(1)
+    reader.play(0)
     reader.page.get_by_role("button", name="Pause: Gītā 2.47").click()
     assert reader.audio("paused")
     expect(reader.page.get_by_role("button", name="Play: Gītā 2.47")).to_be_visible()
@@ -96,6 +100,12 @@ def test_the_keyboard_does_everything_without_a_stop_on_each_word(read):
     expect(button).to_be_focused()
     keys.press("Shift+Tab")
     keys.press("Enter")
+    keys.press("Tab")
+    expect(reader.part("repeat")).to_be_focused()
+    keys.press("Escape")
+    expect(reader.part("options")).to_be_focused()
+    keys.press("Enter")
+    keys.press("Tab")
     expect(reader.part("repeat")).to_be_focused()
     keys.press("Escape")
     keys.press("ArrowLeft")
@@ -107,6 +117,7 @@ def test_the_keyboard_does_everything_without_a_stop_on_each_word(read):
     keys.press("Escape")
     expect(reader.bar).to_have_count(0)
     expect(page.get_by_role("button", name="Play: Gītā 2.47")).to_be_focused()
+    page.evaluate("window.looping = true")
     keys.press("Enter")
     reader.until_sounding()
     keys.press("Space")
@@ -141,6 +152,13 @@ def test_a_block_with_no_sound_still_offers_the_scripts(read):
     expect(reader.part("play")).to_be_hidden()
     reader.part("script").select_option("iast")
     expect(reader.blocks.last).to_contain_text("dharmaṃ cara")
+
+
+def test_every_script_has_a_name_of_its_own(read, site):
+    reader = read(site=site("scripts"), locale="en-US")
+    reader.options()
+    names = reader.part("script").locator("option").all_text_contents()
+    assert names == ["Devanagari", "Assamese", "Bangla", "Grantha", "Sharada", "IAST"]
 
 
 def test_the_metre_opens_its_pattern(read):
@@ -184,6 +202,20 @@ def test_a_failed_load_is_shown_and_can_be_tried_again(read):
     reader.bar.get_by_role("button", name="Play", exact=True).click()
     assert reader.first_heard_ms() > 1000
     expect(reader.part("alert")).to_be_empty()
+
+
+def test_a_slow_load_is_shown_and_gives_away_no_hidden_word(read):
+    reader, held = read(), []
+    reader.page.route("**/*.mp3", lambda route: held.append(route))
+    reader.options()
+    reader.part("hide").check()
+    with reader.page.expect_request("**/*.mp3"):
+        reader.words().first.click()
+    expect(reader.part("play")).to_have_css("opacity", "0.5")
+    expect(reader.page.locator("[data-heard]")).to_have_count(0)
+    held[0].continue_()
+    reader.until_sounding()
+    expect(reader.part("play")).to_have_css("opacity", "1")
 
 
 def test_a_refused_play_is_shown(read):

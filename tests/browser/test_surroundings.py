@@ -44,6 +44,25 @@ def test_each_theme_plays_fits_and_is_accessible(read, site, theme, scheme, widt
     }""")
 
 
+def test_the_narrowest_phone_keeps_the_buttons_in_one_row(read):
+    reader = read(viewport={"width": 320, "height": 568}, has_touch=True, is_mobile=True)
+    reader.blocks.first.locator(".vachaka-more").tap()
+    assert reader.part("close").bounding_box()["y"] == reader.part("previous").bounding_box()["y"]
+
+
+def test_a_wrapped_verse_strands_no_danda_or_number(read):
+    reader = read()
+    stranded = """lines => lines.filter((line) => {
+      const tail = new Range();
+      tail.selectNode(line.lastChild);
+      const word = line.lastElementChild.getBoundingClientRect();
+      return [...tail.getClientRects()].at(-1).top > word.top + word.height / 2;
+    }).map((line) => line.textContent)"""
+    for width in range(260, 400, 10):
+        reader.page.set_viewport_size({"width": width, "height": 740})
+        assert reader.page.locator("[data-times]:not([data-prose])").evaluate_all(stranded) == []
+
+
 def test_instant_navigation_stops_the_sound_and_the_next_page_plays(read, site):
     reader = read("", site=site("material"))
     reader.play()

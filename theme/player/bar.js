@@ -91,6 +91,8 @@ function onKey(event) {
 function showPanel(open) {
   ui.panel.hidden = !open;
   ui.options.setAttribute("aria-expanded", open);
+  // The panel comes before its button, and a phone would pop a focused menu open.
+  if (open) ui.panel.focus({ preventScroll: true });
 }
 
 function warn(label) {
@@ -150,6 +152,7 @@ function draw() {
     setName(ui.play, ui.labels[audio.paused ? "play" : "pause"]);
     nameButton(current);
   }
+  ui.bar.toggleAttribute("data-waiting", !audio.paused && audio.readyState < 3);
   if (audio.paused || Math.abs(ui.seek.value - time) > 80) {
     ui.seek.value = time;
     ui.seek.style.setProperty("--played", (100 * time) / ui.seek.max + "%");

@@ -19,7 +19,6 @@ function start(block, word) {
 function showOptions(block) {
   select(block);
   showPanel(true);
-  (source ? ui.repeat : ui.script).focus({ preventScroll: true });
 }
 
 class Block extends HTMLElement {

@@ -1,29 +1,49 @@
 // Scrolling that keeps the lit word in view, and yields to a reader who scrolls.
 
-let followed;
-let ownScrollUntil = 0;
+// Where the player last sent the page, and the nearest that the page has come to it.
+let goal = 0;
+let nearest = -Infinity;
+
+// A reader who has scrolled the recitation out of sight is left there.
+let away;
 let yieldUntil = 0;
 
+function inSight(element) {
+  const { top, bottom } = element.getBoundingClientRect();
+  return bottom > 0 && top < innerHeight;
+}
+
+function aimAt(top) {
+  goal = top;
+  nearest = Math.abs(scrollY - goal);
+}
+
 function yieldToReader() {
+  nearest = -Infinity;
+  away = current && !inSight(litLine || current);
   yieldUntil = performance.now() + 4000;
 }
 
 addEventListener("wheel", yieldToReader, { passive: true });
 addEventListener("touchmove", yieldToReader, { passive: true });
-addEventListener("scroll", () => performance.now() > ownScrollUntil && yieldToReader());
+
+// The player's own scrolling, however slow the device, only ever nears its goal.
+addEventListener("scroll", () => {
+  const distance = Math.abs(scrollY - goal);
+  if (distance > nearest + 1) yieldToReader();
+  else nearest = Math.min(nearest, distance);
+});
 
 // After the reader asks for a place, the page follows again from wherever it is.
 function followAgain() {
-  followed = null;
+  away = false;
   yieldUntil = 0;
+  if (nearest < 0) aimAt(scrollY);
 }
 
 function follow(word) {
-  const last = followed?.getBoundingClientRect();
-  followed = word;
-  // A reader who has scrolled the recitation out of sight is left there.
-  const inSight = !last || (last.bottom > 0 && last.top < innerHeight);
-  if (inSight && performance.now() > yieldUntil) bringIntoView(word);
+  away &&= !inSight(word);
+  if (!away && performance.now() > yieldUntil) bringIntoView(word);
 }
 
 function bringIntoView(element) {
@@ -31,10 +51,7 @@ function bringIntoView(element) {
   const floor = ui.bar.getBoundingClientRect().top;
   // The margins clear a theme's fixed header, and show some of the next line.
   if (top > 64 && bottom < floor - 32) return;
-  ownScrollUntil = performance.now() + 1500;
   const still = matchMedia("(prefers-reduced-motion: reduce)").matches;
-  scrollTo({
-    top: scrollY + top - Math.max(80, floor * 0.35),
-    behavior: still ? "instant" : "smooth",
-  });
+  aimAt(scrollY + top - Math.max(80, floor * 0.35));
+  scrollTo({ top: goal, behavior: still ? "instant" : "smooth" });
 }

@@ -43,9 +43,14 @@ function light(word, line) {
   litLine = moveLight(litLine, line);
 }
 
+function forgetHeard() {
+  heard = null;
+  for (const word of document.querySelectorAll("[data-heard]")) word.removeAttribute("data-heard");
+}
+
 function highlight(time) {
   // A word that is only cued, and has not begun to sound, stays hidden.
-  const last = startedBy(words, audio.paused ? time - 1 : time);
+  const last = startedBy(words, time - 1);
   if (last !== heard) {
     words.forEach(({ element }, at) => element.toggleAttribute("data-heard", at <= last));
     heard = last;

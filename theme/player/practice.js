@@ -8,14 +8,18 @@ let round = 0;
 const rounds = () => (ui.repeat.value ? Math.max(1, Math.floor(ui.times.value)) : 1);
 const chosenRange = () => [ui.from.selectedIndex, ui.to.selectedIndex];
 
+function verseAround(at) {
+  let [first, last] = [at, at];
+  while (first && !lines[first].opens) first--;
+  while (lines[last + 1] && !lines[last + 1].opens) last++;
+  return [first, last];
+}
+
 // The first and last of the lines that are repeated together with this one, if it is repeated.
 function stretchAround(at) {
   const mode = ui.repeat.value;
-  let [first, last] = mode == "range" ? chosenRange() : [at, at];
-  if (mode == "verse") {
-    while (first && !lines[first].opens) first--;
-    while (lines[last + 1] && !lines[last + 1].opens) last++;
-  }
+  const [first, last] =
+    mode == "range" ? chosenRange() : mode == "verse" ? verseAround(at) : [at, at];
   return mode && first <= at && at <= last ? [first, last] : [];
 }
 
@@ -59,7 +63,8 @@ function practise() {
 }
 
 function practiceStatus() {
-  const count = lines[cursor] && stretchAround(cursor).length && round + 1 + "/" + rounds();
+  const repeated = lines[cursor] && stretchAround(cursor).length;
+  const count = repeated && Math.min(round + 1, rounds()) + "/" + rounds();
   return [audio.muted && ui.labels.turn, count].filter(Boolean).join(" · ");
 }
 
@@ -78,9 +83,18 @@ function showPractice() {
 function changePractice({ target }) {
   const [first, last] = chosenRange();
   if (first > last) ui.from.selectedIndex = ui.to.selectedIndex = target.selectedIndex;
-  if (ui.repeat.value == "range" && [ui.repeat, ui.from, ui.to].includes(target)) {
-    goTo(lines[ui.from.selectedIndex].start);
-  } else if (target == ui.repeat) round = 0;
+  if (target == ui.repeat) {
+    round = 0;
+    // A range starts out as the verse in hand, so the reader keeps their place in a long block.
+    const verse = verseAround(Math.max(0, startedBy(lines, now())));
+    [ui.from.selectedIndex, ui.to.selectedIndex] = verse;
+  }
+  if (ui.repeat.value == "range" && [ui.repeat, ui.from, ui.to].includes(target)) rewind();
+  if (target == ui.echo) audio.muted = false;
+  if (target == ui.hide) {
+    forgetHeard();
+    if (audio.ended) rewind();
+  }
   showPractice();
   draw();
 }

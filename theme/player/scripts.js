@@ -42,9 +42,11 @@ function chooseScript(name) {
   scrollBy({ top: top() - before, behavior: "instant" });
 }
 
-// The browser knows each script's name in the reader's language. Romanisations go by their own.
+// The browser knows each script's name in the reader's language. Romanisations go by their own,
+// as do Assamese, which shares Bengali's code, and the scripts that the browser has no name for.
 function scriptName(name, lang) {
   const code = lang.slice(3);
   if (code == "Latn") return name.toUpperCase();
-  return new Intl.DisplayNames([], { type: "script" }).of(code);
+  const known = new Intl.DisplayNames([], { type: "script" }).of(code);
+  return known == code || name == "assamese" ? name[0].toUpperCase() + name.slice(1) : known;
 }

@@ -39,8 +39,12 @@ function goTo(time) {
   draw();
 }
 
+function rewind() {
+  goTo(ui.repeat.value == "range" ? lines[ui.from.selectedIndex].start : 0);
+}
+
 function resume() {
-  if (audio.ended) goTo(ui.repeat.value == "range" ? lines[ui.from.selectedIndex].start : 0);
+  if (audio.ended) rewind();
   followAgain();
   play();
 }
@@ -86,6 +90,12 @@ function tick() {
 }
 
 audio.onplay = audio.onpause = audio.ontimeupdate = tick;
+
+// A browser's own skip buttons move the audio without asking.
+audio.onseeking = () => {
+  const time = audio.currentTime * 1000;
+  if (audio.seeking && Math.abs(time - sought) > 250) goTo(time);
+};
 
 audio.onended = () => {
   tick();
