@@ -115,7 +115,7 @@ def test_bad_input_names_the_page_the_block_and_the_cause(tmp_path, block, said)
 def test_every_bad_block_is_listed_at_once(tmp_path):
     pages = {"a.md": fence(SUTRA, "x=1"), "b.md": "---\nvachaka: {seed.1: 4}\n---\n" + fence(SUTRA)}
     message = Site(tmp_path, pages).error()
-    assert "a.md, block 1" in message and "b.md, block 1" in message and "front matter" in message
+    assert "a.md, block 1" in message and "b.md: In the front matter" in message
 
 
 @pytest.mark.parametrize(
