@@ -45,7 +45,7 @@ def cold_and_cached(folder: Path, pages: dict[str, str], repeats: int) -> Site:
     site, plain = Site(folder / "on", pages), Site(folder / "off", pages, enabled=False)
     seconds, memory = build(site)
     blocks = site.blocks
-    count, sound = len(blocks), sum({b["audio"]: b["ms"] for b in blocks}.values()) / 1000
+    count, sound = len(blocks), sum(block["ms"] for block in blocks) / 1000
     print(f"{counted(count, 'block')}, {sound / 3600:.2f} hours of sound")
     print(
         f"  cold    {seconds:.1f} s, {1000 * seconds / count:.0f} ms a block, "
@@ -96,7 +96,7 @@ def commands(site: Site) -> None:
 
 
 def large_pages(verses: list[str]) -> dict[str, str]:
-    """Every verse at many paces, so that no two blocks share a take."""
+    """Every verse at many paces, so that each block's takes are rendered and stored anew."""
     pages: dict[str, str] = defaultdict(str)
     for number in range(LARGE):
         turn, index = divmod(number, len(verses))
