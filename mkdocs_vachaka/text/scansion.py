@@ -192,5 +192,7 @@ def _divide(weights: str, half: Half) -> tuple[int, int]:
 def _nearest(weights: str, pada: Pada) -> tuple[str, int]:
     if weights in pada.forms:
         return weights, 0
-    form, distance, _ = process.extractOne(weights, pada.choices, scorer=Levenshtein.distance)
+    nearest = process.extractOne(weights, pada.choices, scorer=Levenshtein.distance)
+    assert nearest  # There is no cutoff, and every pāda has a form.
+    form, distance, _ = nearest
     return form, int(distance)
