@@ -27,7 +27,7 @@ from mkdocs_vachaka.render.joining import Joining, Span, Timed, word_spans
 from mkdocs_vachaka.render.models import EarModel
 from mkdocs_vachaka.render.options import read_options, unknown_option
 from mkdocs_vachaka.render.pipeline import Pipeline
-from mkdocs_vachaka.render.sections import block_of, check_sections, plan_sections
+from mkdocs_vachaka.render.sections import block_of, check_sections, plan_sections, warn_of_mistyped
 from mkdocs_vachaka.render.settings import NO_EAR, SETTING_NAMES, VAGDHENU, Settings
 from mkdocs_vachaka.render.sources import Sources
 from mkdocs_vachaka.render.takes import Rank, Takes, seeds
@@ -245,9 +245,13 @@ def recite(
     """Recite sections as the plugin does blocks. Gives one recitation, and each one's timings."""
     changes: dict[str, Any] = {"tries": tries, "max_cer": max_cer}
     settings = replace(chanter.settings, **{k: v for k, v in changes.items() if v is not None})
-    recitation, done = chanter._recite(
-        lambda planner: plan_sections(planner, sections, ""), ear, settings
-    )
+
+    def plan(planner: Planner) -> list[Planned]:
+        planned = plan_sections(planner, sections, "")
+        warn_of_mistyped(key for section in sections for key in section)
+        return planned
+
+    recitation, done = chanter._recite(plan, ear, settings)
     for planned, timed in done:
         report_doubts(planned, timed, settings.tries)
     return recitation, [section_facts(planned, timed) for planned, timed in done]

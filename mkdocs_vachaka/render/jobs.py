@@ -18,7 +18,7 @@ from mkdocs_vachaka.render.blocks import Planned, report_notices
 from mkdocs_vachaka.render.cache.entry import Entry, Kind, digest, key_for
 from mkdocs_vachaka.render.joining import Joining
 from mkdocs_vachaka.render.pipeline import Pipeline
-from mkdocs_vachaka.render.sections import check_sections, plan_sections
+from mkdocs_vachaka.render.sections import check_sections, plan_sections, warn_of_mistyped
 from mkdocs_vachaka.render.settings import AUTO
 from mkdocs_vachaka.render.takes import Takes
 from mkdocs_vachaka.render.timings import report_doubts, section_facts
@@ -153,6 +153,7 @@ def _read_jobs(
     jobs, already_done, failed = [], 0, 0
     claimed: dict[tuple[str, Any], str] = {}
     notices: Counter[str] = Counter()
+    keys: set[str] = set()
     for where, line in numbered_lines(path):
         try:
             row = _checked_row(line, where, claimed)
@@ -161,11 +162,13 @@ def _read_jobs(
                 already_done += 1
             else:
                 sections = plan_sections(planner, row.get("sections"), f"{where}, ")
+                keys.update(*row["sections"])
                 notices += check_sections(sections)
                 jobs.append(Job(row["id"], row["out"], sections, where, inputs))
         except VachakaError as error:
             log.error("%s", error)
             failed += 1
+    warn_of_mistyped(keys)
     report_notices(notices)
     return jobs, already_done, failed
 

@@ -1,10 +1,12 @@
 """Sections: blocks as the library and job files give them."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from difflib import get_close_matches
 from typing import Any
 
 from mkdocs_vachaka.errors import VachakaError
+from mkdocs_vachaka.log import log
 from mkdocs_vachaka.render.blocks import Block, Planned, Planner, check_findings, raise_problems
 from mkdocs_vachaka.render.options import OPTION_NAMES, read_options
 from mkdocs_vachaka.text.plan import Plan
@@ -29,6 +31,13 @@ def block_of(section: Any, where: str) -> Block:
     except VachakaError as error:
         raise VachakaError(f"{where}: {error}") from error
     return Block(tuple(section["lines"]), options, where)
+
+
+def warn_of_mistyped(keys: Iterable[Any]) -> None:
+    """No error, since a field of the job's own, such as `page`, may be as near to an option."""
+    for name in sorted({str(key).partition(".")[0] for key in keys} - _OPTIONS):
+        for meant in get_close_matches(name.lower(), _OPTIONS, n=1, cutoff=0.75):
+            log.warning("vachaka: a section's `%s` is ignored. Did you mean `%s`?", name, meant)
 
 
 def plan_sections(planner: Planner, sections: Any, where: str) -> list[Planned]:

@@ -57,6 +57,12 @@ def test_a_section_may_name_its_kind_reference_and_parts(tmp_path):
     ]
 
 
+def test_a_mistyped_option_is_named_once(tmp_path):
+    said = recite(tmp_path, [job(name, SUTRA, sed=81, own=1) for name in "ab"])
+    assert said.count("is ignored") == 1 and "`sed` is ignored. Did you mean `seed`?" in said
+    assert results(tmp_path).keys() == {"a", "b"}
+
+
 def test_pieces_of_many_jobs_share_a_batch(tmp_path, scripted):
     (tmp_path / "jobs.jsonl").write_text(f"{job('a', KRISHNA)}\n{job('b', KARMA)}", "utf-8")
     cli(tmp_path, *COMMAND, *(f"--{name}={value}" for name, value in scripted.options.items()))
