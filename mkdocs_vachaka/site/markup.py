@@ -4,9 +4,11 @@ import base64
 import json
 import re
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from html import escape
 from typing import Any, NamedTuple
 
+from mkdocs_vachaka.errors import VachakaError
 from mkdocs_vachaka.text.plan import gloss_of
 
 ATTRIBUTE = "data-vachaka-source"
@@ -33,7 +35,13 @@ class Fence(NamedTuple):
 
     @classmethod
     def from_token(cls, token: str) -> "Fence":
-        return cls(*json.loads(base64.urlsafe_b64decode(token + "==")))
+        with suppress(ValueError):
+            match json.loads(base64.urlsafe_b64decode(token + "==")):
+                case [str(info), [*lines], rest] if all(isinstance(line, str) for line in lines):
+                    return cls(info, lines, rest)
+        raise VachakaError(
+            f"Its `{ATTRIBUTE}` was not written by the plugin. Use a fenced block in its place."
+        )
 
 
 def inert(fence: Fence) -> str:

@@ -40,7 +40,11 @@ class Page:
 def read_page(html: str, url: str, name: str, front_matter: Any = None) -> Page:
     page = Page(url)
     for number, token in enumerate(tokens_in(html), 1):
-        fence = Fence.from_token(token)
+        try:
+            fence = Fence.from_token(token)
+        except VachakaError as error:
+            page.problems.append(f"{name}, block {number}: {error}")
+            continue
         where = f"{name}, block {number}{_label(fence)}"
         try:
             usual = _page_options(fence.front_matter if front_matter is None else front_matter)

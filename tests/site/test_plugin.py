@@ -104,6 +104,10 @@ def test_disabled_it_leaves_no_trace(tmp_path):
         ("```sanskrit\n```\n", "empty"),
         (fence("॥ १ ॥"), "no Sanskrit"),
         (fence("क" * 100_000), "limit"),
+        *(
+            (f'<vachaka-verse data-vachaka-source="{token}">राम</vachaka-verse>', "fenced block")
+            for token in ("junk", "WzFd")
+        ),
     ],
     ids=lambda value: value[-30:],
 )
