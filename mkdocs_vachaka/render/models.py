@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from mkdocs_vachaka.errors import VachakaError, needs_extra
 from mkdocs_vachaka.render.settings import AUTO, Settings
-from mkdocs_vachaka.render.sources import VOCAB, Source
+from mkdocs_vachaka.render.sources import Source
 from mkdocs_vachaka.voices.vagdhenu import bank
 
 if TYPE_CHECKING:
@@ -52,8 +52,8 @@ class VagdhenuModel:
 
             voice_file, vocoder_file, *own_vocab = self.source.fetch()
             references = self.references or pinned_references()
-            vocabs = filter(Path.exists, [*own_vocab, references / VOCAB])
-            vocab = next(vocabs, None) or pinned_references() / VOCAB
+            vocabs = filter(Path.exists, [*own_vocab, references / bank.VOCAB])
+            vocab = next(vocabs, None) or pinned_references() / bank.VOCAB
             return Vagdhenu(
                 voice_file,
                 vocoder_file,

@@ -16,7 +16,6 @@ from mkdocs_vachaka.render.cache.store import Store
 from mkdocs_vachaka.render.settings import Settings
 from mkdocs_vachaka.voices.vagdhenu import bank, checkpoints
 
-VOCAB = "vocab.txt"
 _HUB_ID = re.compile(r"(\w[\w.-]*/[\w.-]+)(?:@([\w.-]+))?")
 
 
@@ -83,7 +82,7 @@ class Sources:
         name, checkpoint = self._settings.model, self._settings.checkpoint
 
         def choose(names: Collection[str]) -> Sequence[str]:
-            return [*checkpoints.choose_files(names, checkpoint), *{VOCAB}.intersection(names)]
+            return [*checkpoints.choose_files(names, checkpoint), *{bank.VOCAB} & {*names}]
 
         if name == checkpoints.DEFAULT_MODEL:
             pinned = {*checkpoints.PINNED_FILES, *_file_name(checkpoint)}

@@ -9,6 +9,8 @@ from typing import Any
 
 from mkdocs_vachaka.errors import VachakaError
 
+VOCAB = "vocab.txt"
+PINNED_VOCAB_HASH = "d3a5ff6aac12ea4fb50628a66a97b20c1e83b9e5ca356e5afae17b511cda96df"
 _PRIMES, _PRIME = "repeat_primes", "prime_jaya"
 
 # What reference_identities gives for the pinned bank, so that a cache is read with no download.
@@ -83,19 +85,30 @@ def reference_identities(folder: Path) -> dict[str, str]:
     """For each reference, a digest of everything in the bank that changes its sound."""
     bank = read_bank(folder)
     prime = _contents(bank.prime) if bank.prime else None
+    # The pinned vocabulary is also what a folder with none gets.
+    vocab = {*map(_vocab_hash, folder.glob(VOCAB))} - {PINNED_VOCAB_HASH}
     return {
         name: hashlib.sha256(
-            json.dumps([_contents(ref.recording), ref.seconds_per_syllable, prime]).encode()
+            json.dumps([_contents(ref.recording), ref.seconds_per_syllable, prime, *vocab]).encode()
         ).hexdigest()
         for name, ref in bank.references.items()
     }
 
 
 def _contents(recording: Recording) -> list[str]:
+    return [hashlib.sha256(_read(recording.wav)).hexdigest(), recording.text]
+
+
+def _vocab_hash(path: Path) -> str:
+    # Git may change the line ends of a checkout.
+    return hashlib.sha256(_read(path).replace(b"\r\n", b"\n")).hexdigest()
+
+
+def _read(path: Path) -> bytes:
     try:
-        return [hashlib.sha256(recording.wav.read_bytes()).hexdigest(), recording.text]
+        return path.read_bytes()
     except OSError as error:
-        raise VachakaError(f"Cannot read {recording.wav} ({error}). Make it readable.") from error
+        raise VachakaError(f"Cannot read {path} ({error}). Make it readable.") from error
 
 
 def _recording(path: Path, name: str, entry: Any) -> Recording:

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from mkdocs_vachaka.downloads import downloads_folder, hashed_files
+from mkdocs_vachaka.voices.vagdhenu.bank import PINNED_VOCAB_HASH, VOCAB
 
 COMMIT = "76ba4e1cd4ce9bf1b59492da6df88d5d2f7e11a0"
 BASE_URL = f"https://raw.githubusercontent.com/prathoshap/vagdhenu/{COMMIT}/src/reference_bank/"
@@ -27,7 +28,7 @@ HASHES = {
     "upendravajra.wav": "a0b9cab75e43d22820600314fd378ad5ed6481a510c4fdbb1888fd6f2676e2e9",
     "vamshastha.wav": "fb6c42d8f5762e4bc7408fc811bae0b6445389efdd37cc0e578a4b7f74f15797",
     "vasantatilaka.wav": "df2f52620845614e95d86813b6ed228c2ad96b69302dae2f3945e6f50415a7e3",
-    "vocab.txt": "d3a5ff6aac12ea4fb50628a66a97b20c1e83b9e5ca356e5afae17b511cda96df",
+    VOCAB: PINNED_VOCAB_HASH,
     "vrutta1.wav": "7a378dd3fd3baf2c322ca32ab45a60218843797ebe51c2b3607b33137c3fb81d",
 }
 

@@ -44,6 +44,14 @@ def test_every_identity_follows_the_prime(bank, change):
     assert changed(before, reference_identities(bank)) == set(before)
 
 
+def test_every_identity_follows_the_vocabulary_but_not_its_line_ends(bank):
+    before, vocab = reference_identities(bank), bank / "vocab.txt"
+    vocab.write_bytes(vocab.read_bytes().replace(b"\n", b"\r\n"))
+    assert reference_identities(bank) == before
+    vocab.write_text(" \na\n")
+    assert changed(before, reference_identities(bank)) == set(before)
+
+
 @pytest.mark.parametrize(
     ("change", "message"),
     [
