@@ -167,13 +167,13 @@ def _by_morae() -> Iterable[Metre]:
     pairs = _fill(2)
     for name, close in {"vaitālīya": ["GLGLX"], "aupacchandasika": ["GLGLGX"]}.items():
         odd, even = (Pada(*_joined(*[pairs] * count, close)) for count in (3, 4))
-        yield _alternating(name, odd, even)
-    gana = _fill(4)
-    pada = Pada(*_joined(gana, gana, gana, ["GX", "LLX"]))
-    yield _alternating("pādākulaka", pada, pada, _RARE + 1)
+        # A śloka with a syllable too many is often nearly a vaitālīya.
+        yield _alternating(name, odd, even, 3.0 if name == "vaitālīya" else 0.0)
 
 
-METRES = (*_fixed(), *_families(), *_by_morae())
+_SIXTEEN_MORAE = Pada(*_joined(*[_fill(4)] * 3, ["GX", "LLX"]))
+PADAKULAKA = _alternating("pādākulaka", _SIXTEEN_MORAE, _SIXTEEN_MORAE, _RARE + 1)
+METRES = (*_fixed(), *_families(), *_by_morae(), PADAKULAKA)
 METRE_NAMES = tuple(dict.fromkeys(metre.name for metre in METRES))
 READ_METRES = {metre.name for metre in METRES if metre.read}
 

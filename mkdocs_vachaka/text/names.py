@@ -24,6 +24,9 @@ _OTHER_NAMES = {
     "mahāmālikā": "nārāca",
     "dhṛtaśrī": "pañcakāvalī",
     "kalahaṃsa": "nandinī",
+    "kuṭajā": "nandinī",
+    "prabhā": "pramuditavadanā",
+    "sarasī": "pañcakāvalī",
     "pajjhaṭikā": "pādākulaka",
 }
 # Applied in turn, these leave what all spellings of a name share.

@@ -47,12 +47,12 @@ _UNLIKELY = {
 }
 _LOOK_ALIKE = re.compile("ṛi|ṝi|[śṣs]h|chh|^cha$")
 # In text that never has a plain c, a ch outside the few stems with that sound stands for c.
-# A final ñ counts as a plain c, because sandhi turns the ś after it into ch.
+# After ñ it usually does not, because sandhi turns n and ś into ñch.
 _PLAIN_C = re.compile("c(?!c?h)|ñ$")
 _CH_FOR_C = re.compile(
-    "(?<![cṛ])(?<!^i)(?<!ga|ya|ūr|uñ)(?<![vl]āñ)(?<!^ā)"
-    "ch(?!and(?!r|an)|ānd|ā[ydg]|āt+r|at+r|a(?:la|v|d|ṭ|nn)|i(?:d[yrai]|nn|nat|nd[ahy]|t+v)"
-    "|e(?:d|tt)|ur|[rṛlv])"
+    "(?:(?<![cṛñ])(?<!^[iā])(?<!ga|ya|ūr)|(?<=[pscvk]añ|kāñ|kiñ|siñ))"
+    "ch(?!and(?!r|an)|ānd|ā[ydg]|āt+r|at+r|a(?:l[aei]|v|d|ṭ|nn|rd|g)|i(?:d[yrai]|nn|nat|nd[ahyi]|t+v)"
+    "|e(?:d|tt)|u(?:r|ch)|[rṛlv])"
 )
 # What is left of ā, ṛ, ṇ and ṭ when text set in the Balaram font is copied.
 _OLD_FONT = re.compile("(?i)[aeo]\u0308|a\u030a")
@@ -115,25 +115,27 @@ def detect(words: Sequence[str], named: str | None) -> str:
             "ā. Type it in Devanagari or in standard IAST."
         )
     if named or any(map(has_diacritic, words)):
-        if alike := _look_alikes(words, trust_ch=bool(named)):
-            raise VachakaError(
-                f"{_examples(alike)} looks like IAST but is not: ṛi, śh, ṣh, sh and ch (for c) "
-                "would be read as extra sounds. Type it in Devanagari or in standard IAST."
-            )
+        _refuse_look_alike(words, trust_ch=bool(named))
         iso = _ISO_ONLY.search(unicodedata.normalize("NFD", " ".join(words)))
         return named or ("iso" if iso else "iast")
     return _ascii_scheme([_bare(word) for word in words], any(map(_ITRANS_ACCENT.search, words)))
 
 
-def _look_alikes(words: Sequence[str], trust_ch: bool) -> list[str]:
-    """The words that show this not to be IAST, if there are enough of them."""
+def _refuse_look_alike(words: Sequence[str], trust_ch: bool) -> None:
     spelled = [(word, _as_iast(word)[0]) for word in words]
     alike = [word for word, iast in spelled if _LOOK_ALIKE.search(iast)]
     if len(alike) > _ILL_FORMED_SHARE * len(words):
-        return alike
+        raise VachakaError(
+            f"{_examples(alike)} looks like IAST but is not: ṛi, śh, ṣh, sh and ch (for c) "
+            "would be read as extra sounds. Type it in Devanagari or in standard IAST."
+        )
     if trust_ch or any(_PLAIN_C.search(iast) for _, iast in spelled):
-        return []
-    return [word for word, iast in spelled if _CH_FOR_C.search(iast)]
+        return
+    if doubtful := [word for word, iast in spelled if _CH_FOR_C.search(iast)]:
+        raise VachakaError(
+            f"{_examples(doubtful)} looks like IAST but is not, if its ch stands for च. "
+            "Type च as c. If each ch is meant as छ, say so with script=iast."
+        )
 
 
 def _ascii_scheme(words: Sequence[str], itrans_accents: bool) -> str:

@@ -13,7 +13,7 @@ import ganapati
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
-from mkdocs_vachaka.text.metres import METRES, Half, Metre, Pada, unlisted
+from mkdocs_vachaka.text.metres import METRES, PADAKULAKA, Half, Metre, Pada, unlisted
 from mkdocs_vachaka.text.syllables import AKSHARA, VOWEL, count_syllables
 
 SHORTEST_HALF = 10
@@ -27,6 +27,7 @@ _MOST_SLIPS = len(_SLIP_BITS) - 1
 # For each half, in favour of the metre that the author named.
 _NAMED_BITS = 8.0
 
+_VAMSHAMALAS = ("vaṃśastha", "indravaṃśā", "vaṃśamālā")
 _UPAJATIS = ("indravajrā", "upendravajrā", "upajāti")
 # Their pāda with a heavy third or seventh syllable, as in śālinī.
 _USUAL_IN_EPIC = re.compile(".G.GGL.GLG.")
@@ -36,6 +37,8 @@ _WORDS_A_SCAN = 16
 _LONG_WORD = 100
 # ganapati scans by way of IAST, where a + i would become ai, and k + h would become kh.
 _WOULD_FUSE = re.compile(f"(?={VOWEL})|(?<=्)(?=ह)")
+# After a vowel छ is said double, whether or not the edition prints च्छ.
+_SINGLE_CH = re.compile("(?<!्)छ")
 
 
 class Scanned(NamedTuple):
@@ -69,7 +72,8 @@ def weigh(words: Sequence[str]) -> str:
     for at in range(0, len(words), _WORDS_A_SCAN):
         text = " ".join(words[at : at + _WORDS_A_SCAN])
         ahead = AKSHARA.search(" ".join(words[at + _WORDS_A_SCAN : at + _WORDS_A_SCAN + 2]))
-        scanned = ganapati.scan(_WOULD_FUSE.sub(" ", f"{text} {ahead[0] if ahead else ''}"))
+        stream = _SINGLE_CH.sub("च्छ", f"{text} {ahead[0] if ahead else ''}")
+        scanned = ganapati.scan(_WOULD_FUSE.sub(" ", stream))
         weights.append(scanned[: count_syllables(text)].upper())
     return "".join(weights)
 
@@ -80,17 +84,24 @@ def best_fit(halves: tuple[str, ...], named: str | None = None) -> Fit | None:
     candidates = dict.fromkeys(metre for half in halves for metre in _suggested(half))
     fits = [fit for metre in candidates if (fit := fit_to(metre, halves, named))]
     best = max(fits, key=lambda fit: fit.bits, default=None)
-    if best and best.metre.first[0].longest == 11 and best.metre.name != named:
+    if best and best.metre.name != named:
         for fit in fits:
-            if fit.metre.name == "triṣṭubh" and _is_licence(best, fit):
+            if fit.slips < best.slips and _is_licence(best, fit):
                 return fit._replace(bits=best.bits)
     return best
 
 
-def _is_licence(strict: Fit, epic: Fit) -> bool:
-    """Several odd pādas that are good epic ones are not typos, nor is one of the usual kind."""
-    if strict.slips - epic.slips != 1:
-        return strict.slips > epic.slips
+def _is_licence(strict: Fit, free: Fit) -> bool:
+    """Whether what are slips in a strict metre are likelier the liberties of a freer one."""
+    if free.metre is PADAKULAKA:
+        # A typo would seldom leave the morae as they were.
+        return all(pada.choices[0] in PADAKULAKA.first[0].forms for pada in strict.metre.first)
+    near_epic = strict.metre.first[0].longest == 11 or strict.metre.name in _VAMSHAMALAS
+    if free.metre.name != "triṣṭubh" or not near_epic:
+        return False
+    # Several odd pādas that are good epic ones are not typos, nor is one of the usual kind.
+    if strict.slips - free.slips > 1:
+        return True
     odd = [pada.weights for pada in strict.padas() if pada.weights != pada.nearest]
     return strict.metre.name in _UPAJATIS and all(map(_USUAL_IN_EPIC.fullmatch, odd))
 

@@ -21,6 +21,7 @@ from mkdocs_vachaka.text.scansion import (
     is_half_verse,
     weigh,
 )
+from mkdocs_vachaka.text.songs import as_song
 from mkdocs_vachaka.text.syllables import CONSONANT, VOWEL
 from mkdocs_vachaka.text.tokens import MOST_SPEAKER_WORDS, SPEAKS, Gap, Token
 
@@ -193,6 +194,8 @@ class _Search:
             # With no mark at the middle, only a faultless half shows that it is there.
             if cost > _MIDDLE[Gap.COMMA] and not any(map(is_half_verse, halves)):
                 continue
+            if song := as_song(self.tokens[start:end], halves, self.gaps[end], self.named):
+                yield self._verse(start, end, song, edges + cost)
             fit = best_fit(halves, self.named)
             if not fit or (cost == _INSIDE_A_WORD and (fit.slips or fit.metre not in METRES)):
                 continue

@@ -19,6 +19,7 @@ _VARIANT = regex.compile(r"\b(?i:var|variant|or|v\.l)\b(?<=[।॥|][\W\d]{0,12}
 _ACCENT = regex.compile(f"[{letters.ACCENTS}]")
 _EDITORIAL = regex.compile(r"(?<![\-+])[b-df-hj-np-tv-z]\.|(?<=\\)[a-z]")
 _UNREADABLE = regex.compile(r"[\p{Co}\p{Cs}\ufffd]")
+_JOINS_ENGLISH = {"the", "of", "and", "by"}
 _AS_GLOSS = "Put a note in brackets, or start a translation's line with “>”."
 
 
@@ -192,7 +193,9 @@ class _Reader:
 def _may_be_romanised(matches: list[regex.Match[str]]) -> bool:
     latin = [match[0] for match in matches if match["latin"]]
     english = sum(map(roman.looks_english, latin))
-    return english * 4 < len(latin) or (english == 1 and len(latin) > 1)
+    # An editor's one word may stand among Sanskrit ones, but "of" stands among English ones.
+    alone = english == 1 and not _JOINS_ENGLISH.intersection(map(str.lower, latin))
+    return english * 4 < len(latin) or (alone and len(latin) > 1)
 
 
 def _is_editorial(match: regex.Match[str]) -> bool:

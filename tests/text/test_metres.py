@@ -56,6 +56,55 @@ def test_an_epic_licence_is_no_typo_unless_the_author_names_the_strict_metre():
     assert "nearly upajāti" in told(slip, "notice")[0]
 
 
+def test_padas_of_eleven_and_twelve_may_be_mixed():
+    text = (
+        "को नाम बन्धः कथमेष आगतः कथं प्रतिष्ठास्य कथं विमोक्षः ।\n"
+        "कोऽसावनात्मा परमः क आत्मा तयोर्विवेकः कथमेतदुच्यताम् ॥"
+    )
+    assert [(part.metre, part.exact) for part in plan(text).parts] == [("triṣṭubh", True)]
+
+
+def test_a_shloka_with_a_syllable_too_many_is_no_vaitaliya():
+    text = (
+        "dattvā arghyaṃ saṃsravāṃs teṣāṃ pātre kṛtvā vidhānataḥ /\n"
+        "pitṛbhyaḥ sthānam asīti nyubjaṃ pātraṃ karoty adhaḥ //"
+    )
+    assert outline(text) == [("chant", "anuṣṭubh")]
+
+
+@pytest.mark.parametrize(
+    ("text", "exact"),
+    [
+        # Nearly dodhaka, then half tāmarasa and half dodhaka, then nearly āryāgīti.
+        (
+            "देवगणार्चितसेवितलिङ्गं भावैर्भक्तिभिरेव च लिङ्गम् ।\nदिनकरकोटिप्रभाकरलिङ्गं तत्प्रणमामि सदाशिवलिङ्गम् ॥",
+            False,
+        ),
+        (
+            "कनकमहामणिभूषितलिङ्गं फणिपतिवेष्टितशोभितलिङ्गम् ।\nदक्षसुयज्ञविनाशनलिङ्गं तत्प्रणमामि सदाशिवलिङ्गम् ॥",
+            True,
+        ),
+        (
+            "पतितोद्धारिणि जाह्नवि गङ्गे खण्डितगिरिवरमण्डितभङ्गे ।\n"
+            "भीष्मजननि हे मुनिवरकन्ये पतितनिवारिणि त्रिभुवनधन्ये ॥",
+            False,
+        ),
+        (
+            "भज गोविन्दं भज गोविन्दं\nगोविन्दं भज मूढमते ।\nसम्प्राप्ते सन्निहिते काले\nन हि न हि रक्षति डुकृञ्करणे ॥",
+            False,
+        ),
+    ],
+)
+def test_a_song_is_known_by_its_morae_rhymes_and_lines(text, exact):
+    parts = [(part.kind, part.metre, part.exact) for part in plan(text).parts]
+    assert parts == [("chant", "pādākulaka", exact)]
+
+
+def test_a_single_ch_makes_the_syllable_before_it_heavy():
+    assert weigh(["तरुछाया"]) == weigh(["तरु", "छाया"]) == weigh(["तरुच्छाया"]) == "LGGG"
+    assert weigh(["छल"]) == "LL"
+
+
 def test_undone_sandhi_is_still_chanted():
     text = "यो अन्तःसुखो अन्तरारामः तथा अन्तर्ज्योतिरेव यः ।\nस योगी ब्रह्मनिर्वाणं ब्रह्मभूतोऽधिगच्छति ॥"
     assert outline(text) == [("chant", "anuṣṭubh")]

@@ -91,6 +91,7 @@ def test_scripts_are_detected(script):
         ('ga\\`NAnA\\"M tvA', "गणानां त्वा"),
         ("nainaṃ chindanti chāyāṃ gachati", "नैनं छिन्दन्ति छायां गछति"),
         ("bhavāñ chīlaṃ", "भवाञ् छीलं"),
+        ("rājañchataśṛṅge chardiḥ chalitā", "राजञ्छतशृङ्गे छर्दिः छलिता"),
         ("nama: śivāya", "नमः शिवाय"),
         ("निश्िचत्य तत्ित्रविधं भक्ित", "निश्चित्य तत्त्रिविधं भक्ति"),
         ("पितृ़णाम् दृढ़म्", "पितॄणाम् दृढम्"),
@@ -169,6 +170,7 @@ def test_what_would_be_spoken_wrongly_is_left_out_with_a_warning(text, cause):
         ("Vakratunda Mahakaya Suryakoti Samaprabha", "no known scheme"),
         ("kṛiṣhṇa uvācha", "looks like IAST but is not"),
         ("śaśivarṇaṃ chaturbhujam", "looks like IAST but is not"),
+        ("pañchabhūtāni", "If each ch is meant as छ, say so with script=iast"),
         ("mämakäù päëòaväç caiva", "old font"),
         ("tapa.hsvaadhyaayanirata.m tapasvii", "no known scheme"),
         ("praharzaH cetasaH", "script=hk or script=slp1"),
@@ -183,6 +185,12 @@ def test_a_doubtful_script_is_never_guessed(text, cause):
 def test_a_named_scheme_settles_the_doubt():
     assert spoken("praharzaH cetasaH", script="SLP1") == ["प्रहर्षः चेतसः"]
     assert spoken("tat tvam asi", script="iast") == ["तत् त्वम् असि"]
+
+
+def test_no_word_of_an_english_heading_is_spoken():
+    text = "Story of Bāṇa\nbaleḥ putraśataṃ tv āsīn mahābalaparākramam /"
+    assert spoken(text) == ["बलेः पुत्रशतं त्व् आसीन् महाबलपराक्रमम्"]
+    assert "Story of Bāṇa" in told(text, "warning")[0]
 
 
 def test_sanskrit_that_is_not_spoken_draws_a_notice():
