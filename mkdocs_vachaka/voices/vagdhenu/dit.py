@@ -148,7 +148,7 @@ class _Block:
 
     def attend(self, x: Tensor, batch: Batch) -> Tensor:
         rows, width = x.shape
-        qkv = self._qkv(x)
+        qkv = _project(x, self._qkv)
         # The model was trained with only its first head's queries and keys turned.
         pairs = qkv.view(rows, 3, -1, 2)[:, :2, : HEAD // 2]
         pairs.copy_(torch.addcmul(pairs * batch.cos, pairs.flip(-1), batch.sin))
@@ -156,14 +156,23 @@ class _Block:
         for run, part in zip(batch.packing.runs, qkv.split(batch.packing.run_rows), strict=True):
             q, k, v = part.view(-1, run[0].frames, 3, width // HEAD, HEAD).permute(2, 0, 3, 1, 4)
             heard.append(F.scaled_dot_product_attention(q, k, v).transpose(1, 2).reshape(-1, width))
-        return self._out(torch.cat(heard) if len(heard) > 1 else heard[0])
+        return _project(torch.cat(heard) if len(heard) > 1 else heard[0], self._out)
 
     def feed_forward(self, x: Tensor) -> Tensor:
         if x.is_cuda:
             # cuBLASLt applies GELU as it writes the product. Only CUDA's is the tanh kind.
             weight, bias = self._expand
             return self._contract(torch._addmm_activation(bias, x, weight.T, use_gelu=True))
-        return self._contract(F.gelu(self._expand(x), approximate="tanh"))
+        return _project(F.gelu(_project(x, self._expand), approximate="tanh"), self._contract)
+
+
+def _project(x: Tensor, layer: Affine) -> Tensor:
+    """A linear layer on [rows, width]."""
+    if not (x.is_cpu and x.dtype == torch.float32 and torch.backends.mkl.is_available()):
+        return layer(x)
+    # As a 1×1 convolution it goes to oneDNN, which uses AVX-512 on AMD's CPUs where MKL does not.
+    image = F.conv2d(x[None, None].permute(0, 3, 1, 2), layer.weight[..., None, None], layer.bias)
+    return image[0, :, 0].T.contiguous()
 
 
 def _by_step(device: torch.device, *tables: Tensor) -> list[tuple[Tensor, ...]]:
