@@ -101,7 +101,8 @@ def large_pages(verses: list[str]) -> dict[str, str]:
     for number in range(LARGE):
         turn, index = divmod(number, len(verses))
         text = f"{verses[index]}\n> {number}"
-        pages[f"{number // BLOCKS_A_PAGE:03}.md"] += fence(text, f"pace={0.987 + turn / 1000:.3f}")
+        # The preview's rate is a whole number of words a minute, 120 at the usual pace.
+        pages[f"{number // BLOCKS_A_PAGE:03}.md"] += fence(text, f"pace={120 / (108 + turn):.3f}")
     return pages
 
 
