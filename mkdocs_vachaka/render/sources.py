@@ -82,7 +82,7 @@ class Sources:
         name, checkpoint = self._settings.model, self._settings.checkpoint
 
         def choose(names: Collection[str]) -> Sequence[str]:
-            return [*checkpoints.choose_files(names, checkpoint), *{bank.VOCAB} & {*names}]
+            return [*checkpoints.choose_files(names, checkpoint), *{bank.VOCAB}.intersection(names)]
 
         if name == checkpoints.DEFAULT_MODEL:
             pinned = {*checkpoints.PINNED_FILES, *_file_name(checkpoint)}

@@ -47,7 +47,7 @@ _UNLIKELY = {
 }
 _LOOK_ALIKE = re.compile("ṛi|ṝi|[śṣs]h|chh|^cha$")
 # In text that never has a plain c, a ch outside the few stems with that sound stands for c.
-# After ñ it usually does not, because sandhi turns n and ś into ñch.
+# Sandhi turns n and ś into ñch, so ch after ñ usually does not, and a final ñ counts as a plain c.
 _PLAIN_C = re.compile("c(?!c?h)|ñ$")
 _CH_FOR_C = re.compile(
     "(?:(?<![cṛñ])(?<!^[iā])(?<!ga|ya|ūr)|(?<=[pscvk]añ|kāñ|kiñ|siñ))"

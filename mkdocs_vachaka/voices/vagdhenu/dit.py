@@ -110,15 +110,8 @@ class DiT:
         spaced = x.new_zeros(packing.spaced_rows, self.width)
         for weight, bias in self._convs:
             spaced[packing.spaced] = x
-            # Seen as an image one pixel high, the rows are already channels-last, which cuDNN
-            # and oneDNN take without a transposition. MPS is given the plain layout.
-            image = spaced[None, None].permute(0, 3, 1, 2)
-            if self.device.type == "mps":
-                image = image.contiguous()
-            image = F.conv2d(
-                image, weight[:, :, None], bias, padding=(0, _CONV_KERNEL // 2), groups=_CONV_GROUPS
-            )
-            x = F.mish(image[0, :, 0].T.index_select(0, packing.spaced))
+            convolved = _convolve_rows(spaced, weight, bias, _CONV_GROUPS)
+            x = F.mish(convolved.index_select(0, packing.spaced))
         return x
 
 
@@ -171,8 +164,18 @@ def _project(x: Tensor, layer: Affine) -> Tensor:
     if not (x.is_cpu and x.dtype == torch.float32 and torch.backends.mkl.is_available()):
         return layer(x)
     # As a 1×1 convolution it goes to oneDNN, which uses AVX-512 on AMD's CPUs where MKL does not.
-    image = F.conv2d(x[None, None].permute(0, 3, 1, 2), layer.weight[..., None, None], layer.bias)
-    return image[0, :, 0].T.contiguous()
+    return _convolve_rows(x, layer.weight[..., None], layer.bias).contiguous()
+
+
+def _convolve_rows(x: Tensor, weight: Tensor, bias: Tensor, groups: int = 1) -> Tensor:
+    """A convolution down [rows, width] that keeps their number."""
+    # Seen as an image one pixel high, the rows are already channels-last, which cuDNN and oneDNN
+    # take without a transposition. MPS is given the plain layout.
+    image = x[None, None].permute(0, 3, 1, 2)
+    if x.is_mps:
+        image = image.contiguous()
+    padding = (0, weight.shape[-1] // 2)
+    return F.conv2d(image, weight[:, :, None], bias, padding=padding, groups=groups)[0, :, 0].T
 
 
 def _by_step(device: torch.device, *tables: Tensor) -> list[tuple[Tensor, ...]]:
