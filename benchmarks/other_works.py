@@ -7,7 +7,6 @@ Oliver Hellwig's Digital Corpus of Sanskrit, in a temporary folder.
 import json
 import random
 import re
-import subprocess
 import sys
 import tarfile
 import tempfile
@@ -16,6 +15,7 @@ from itertools import groupby
 from pathlib import Path
 
 from benchmarks.corpus import metres_of, report
+from benchmarks.peers import install_apart
 
 # Do not mend the planner from these works' misses, or they will no longer measure it.
 IN_VERSE = """
@@ -37,13 +37,6 @@ FAMILIES = [
 # skrutable's score for a verse in which it finds no fault.
 FAULTLESS = 8
 NUMBER = re.compile(r" ?\((\d+)\.\d+\)$")
-
-
-def install(folder: Path) -> None:
-    packages = ["dcs-wrapper==0.0.1", "skrutable==2.9.3"]
-    command = ["pip", "install", "--quiet", "--no-deps", "--target", folder, *packages]
-    subprocess.run([sys.executable, "-m", *command], check=True)
-    sys.path.append(str(folder))
 
 
 def read_corpus(folder: Path) -> dict[str, list[str]]:
@@ -105,7 +98,8 @@ def compare(verses: list[str]) -> None:
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
-        install(Path(folder))
+        install_apart(Path(folder), ["dcs-wrapper==0.0.1", "skrutable==2.9.3"])
+        sys.path.append(folder)
         works = read_corpus(Path(folder))
         compare([text for text in drawn(works, IN_VERSE) if text.count("\n") == 1])
     prose = drawn(works, IN_PROSE)

@@ -1,7 +1,6 @@
 """PyPI's f5-tts and bigvgan, run on the same checkpoints and prompts as our own code."""
 
 import json
-import subprocess
 import sys
 import warnings
 from contextlib import contextmanager, redirect_stdout
@@ -10,6 +9,7 @@ from unittest.mock import MagicMock
 
 import torch
 
+from benchmarks.peers import install_apart
 from mkdocs_vachaka.voices.vagdhenu.sampler import GUIDANCE, draw_noise, time_grid
 from tests.standins.voice import HERE, VOCODER_FILE, VOICE_FILE
 
@@ -37,9 +37,7 @@ class HubMixin:
 def install(folder):
     """Put the peers in a folder of their own, unless they are there, and on the path."""
     if not (folder / "f5_tts").exists():
-        pip = [sys.executable, "-m", "pip", "install", "-q", "--no-deps", "--target", folder]
-        if subprocess.run([*pip, *PACKAGES]).returncode:
-            sys.exit("Could not install the peers. Offline, name a copy of them with --peers.")
+        install_apart(folder, PACKAGES, "Offline, name a copy of them with --peers.")
     sys.path.insert(0, str(folder))
 
 
