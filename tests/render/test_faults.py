@@ -72,12 +72,17 @@ def test_kill_at_fifty_moments(tmp_path):
     assert len(stages) > 2
 
 
+def as_in_a_terminal():
+    """A shell's background job ignores Ctrl-C, and so would any build that it starts."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
 @pytest.mark.parametrize("device", ["cpu", "cpu,cpu"])
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL], ids=["Ctrl-C", "kill"])
 def test_a_stopped_build_leaves_no_workers(tmp_path, standin_voice, device, how):
     options = standin_voice | {"device": device, "steps": 100}
     site = Site(tmp_path, "".join(map(fence, sutras(500))), **options)
-    build = site.start("mkdocs", "build", start_new_session=True)
+    build = site.start("mkdocs", "build", start_new_session=True, preexec_fn=as_in_a_terminal)
     wait_for(lambda: site.entries("take"))
     children = psutil.Process(build.pid).children(recursive=True)
     assert len(children) >= 2 * device.count(",")
