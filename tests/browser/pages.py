@@ -69,7 +69,8 @@ addEventListener('playing', () => {
     last = performance.now();
   }, 20);
 }, true);"""
-SOUNDING = f"""window.places &&
+# Until a new file has begun to load, `places` are still those of the last one.
+SOUNDING = f"""window.places && {AUDIO}?.readyState &&
   (Math.max(...places) > Math.min(...places) + 20 || places.length && {AUDIO}.ended)"""
 FIRST_HEARD = "Math.min(...places)"
 
